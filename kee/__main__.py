@@ -1,0 +1,3 @@
+from kee.cli import main
+
+main(prog_name="kee")

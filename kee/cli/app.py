@@ -1,0 +1,114 @@
+"""The `kee` group: options that every command takes, JSON output, and the one place errors are translated."""
+
+import dataclasses
+import functools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from kee.cli.progress import TerminalProgress
+from kee.errors import KeeError
+from kee.settings import DEFAULT_MODEL, DEFAULT_WORKSPACE, Settings
+from kee.workspace import Workspace
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+
+PATH = click.Path(path_type=Path)
+model_option = click.option("--model", default=DEFAULT_MODEL, show_default=True, help="The model's name.")
+kb_option = click.option("--kb", default="all", show_default=True, help="all, none, or names with commas.")
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            path = (error.ctx or ctx).command_path
+            raise _one_line(f"{error.format_message()} See `{path} --help`.", error.exit_code) from None
+        except KeeError as error:
+            raise _one_line(str(error)) from None
+        except MemoryError:
+            raise _one_line("Out of memory. Use a smaller input or smaller settings.") from None
+        except KeyboardInterrupt:
+            raise _one_line("Interrupted. What was stored before is untouched.", 130) from None
+
+
+def _one_line(message: str, exit_code: int = 1) -> click.ClickException:
+    error = click.ClickException(" ".join(message.split()))
+    error.exit_code = exit_code
+    return error
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
+    if value:
+        ctx.meta[f"kee.{option.name}"] = value
+
+
+def shared_options(function: Function) -> Function:
+    """Accepted before and after the command's name."""
+    option = functools.partial(click.option, expose_value=False, callback=_remember)
+    for decorate in (
+        option("--json", is_flag=True, help="Print one JSON document."),
+        option("--graph", metavar="URI", help="embedded, or a bolt:// or neo4j:// address. [KEE_GRAPH]"),
+        option("--workspace", type=PATH, help=f"[KEE_WORKSPACE, else ./{DEFAULT_WORKSPACE}]"),
+    ):
+        function = decorate(function)
+    return function
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kee")
+@shared_options
+def main() -> None:
+    """Put common sense into word vectors, and see the work. Start with `kee pipeline`."""
+
+
+def command(
+    show: Callable[[Result], str], group: click.Group = main
+) -> Callable[[Callable[..., Result]], click.Command]:
+    """Make a command of a function that takes the workspace and returns what its Python twin does.
+
+    That result is printed as JSON, or for people as `show` words it.
+    """
+
+    def register(function: Callable[..., Result]) -> click.Command:
+        @functools.wraps(function)
+        def run(**arguments: Any) -> None:
+            shared = click.get_current_context().meta
+            workspace = Workspace(shared.get("kee.workspace"), shared.get("kee.graph"), TerminalProgress())
+            result = function(workspace, **arguments)
+            click.echo(json.dumps(result, default=_plain) if shared.get("kee.json") else show(result))
+
+        return shared_options(group.command()(run))
+
+    return register
+
+
+def _plain(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return {entry.name: getattr(value, entry.name) for entry in dataclasses.fields(value)}
+    return str(value)
+
+
+def settings_options(settings: type[Settings]) -> Callable[[Function], Function]:
+    """An option for each field, so that names and defaults are written once."""
+
+    def decorate(function: Function) -> Function:
+        for entry in reversed(dataclasses.fields(settings)):
+            flag, among = entry.name.replace("_", "-"), entry.metadata["among"]
+            function = click.option(
+                f"--{flag}/--no-{flag}" if isinstance(entry.default, bool) else f"--{flag}",
+                default=entry.default,
+                type=click.Choice(among, case_sensitive=False) if among else type(entry.default),
+                show_default=True,
+                help=entry.metadata["meaning"],
+            )(function)
+        return function
+
+    return decorate

@@ -1,0 +1,37 @@
+"""The folder that every stage keeps its files in."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kee.errors import KeeError
+from kee.files import PathLike
+from kee.progress import SILENT, Progress
+from kee.settings import DEFAULT_MODEL, DEFAULT_WORKSPACE
+from kee.storage import checked_name
+
+if TYPE_CHECKING:
+    from kee.vectors import Vectors
+
+
+class WorkspaceBase:
+    def __init__(
+        self, path: PathLike | None = None, graph: str | None = None, progress: Progress = SILENT
+    ) -> None:
+        """`path` defaults to KEE_WORKSPACE, else ./kee-workspace; `graph` to KEE_GRAPH, else embedded."""
+        self.path = Path(path or os.environ.get("KEE_WORKSPACE") or DEFAULT_WORKSPACE).expanduser().absolute()
+        self.graph_address = graph or os.environ.get("KEE_GRAPH") or "embedded"
+        self.progress = progress
+
+    def vectors(self, model: str = DEFAULT_MODEL) -> "Vectors":
+        from kee.vectors import Vectors
+
+        if not self._model_file(model).exists():
+            raise KeeError(f"There is no model {model!r} in {self.path}. Run `kee train` or `kee pipeline`.")
+        return Vectors.load(self._model_file(model))
+
+    def _model_folder(self, model: str) -> Path:
+        return self.path / "models" / checked_name(model, "model")
+
+    def _model_file(self, model: str) -> Path:
+        return self._model_folder(model) / "model.json"

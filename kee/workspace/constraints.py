@@ -1,0 +1,5 @@
+from kee.workspace.graph import GraphStage
+
+
+class ConstraintStage(GraphStage):
+    pass

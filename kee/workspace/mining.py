@@ -1,0 +1,5 @@
+from kee.workspace.base import WorkspaceBase
+
+
+class MiningStage(WorkspaceBase):
+    pass

@@ -1,0 +1,5 @@
+from kee.workspace.constraints import ConstraintStage
+
+
+class TrainingStage(ConstraintStage):
+    pass
