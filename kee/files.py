@@ -44,14 +44,14 @@ def read_bytes(path: Path, block_bytes: int = BLOCK_BYTES) -> Generator[bytes]:
 
 @contextmanager
 def open_binary(path: Path) -> Iterator[BinaryIO]:
-    from isal.igzip_lib import IsalError
+    from isal import isal_zlib
     from xopen import xopen
 
     with reading(path):
         try:
             with xopen(path, "rb", threads=0) as stream:
                 yield stream
-        except IsalError as error:
+        except isal_zlib.error as error:
             raise EOFError(error) from None
 
 

@@ -80,7 +80,11 @@ class Vectors:
         return [(self.words[other], float(cosines[other])) for other in nearest[:top]]
 
     def save(self, path: Path) -> None:
-        arrays = {"words": pack_words(self.words), "vectors": self.matrix, "counts": self.counts}
+        arrays: dict[str, NDArray[Any]] = {
+            "words": pack_words(self.words),
+            "vectors": self.matrix,
+            "counts": self.counts,
+        }
         save_arrays(path, {**self.extras, **arrays}, self.record)
 
     @classmethod

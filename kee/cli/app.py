@@ -39,10 +39,9 @@ class _Group(click.Group):
             raise _one_line("Interrupted. What was stored before is untouched.", 130) from None
 
 
-def _one_line(message: str, exit_code: int = 1) -> click.ClickException:
-    error = click.ClickException(" ".join(message.split()))
-    error.exit_code = exit_code
-    return error
+def _one_line(message: str, exit_code: int = 1) -> click.exceptions.Exit:
+    click.echo(f"Error: {' '.join(message.split())}", err=True)
+    return click.exceptions.Exit(exit_code)
 
 
 def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
