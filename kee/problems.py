@@ -1,0 +1,114 @@
+"""Problems as solvers see them, and what solvers say of them. Gold answers stay in the `Dataset`."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from kee.errors import KeeError
+
+# Scores this close differ by rounding alone, which would decide by the order of the choices.
+_TIE = 1e-6
+
+
+def _check_choices(problem: str, choices: Sequence[str], kind: str) -> None:
+    if len(choices) < 2 or not all(map(str.strip, choices)):
+        raise KeeError(f"Problem {problem} has the {kind} {list(choices)}. Give two or more, none empty.")
+
+
+@dataclass(frozen=True)
+class PronounProblem:
+    id: str
+    text: str
+    pronoun: str
+    offset: int
+    """Where the pronoun starts in `text`, in characters."""
+    candidates: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        _check_choices(self.id, self.candidates, "candidates")
+        end = self.offset + len(self.pronoun)
+        found = self.text[self.offset : end] if self.offset >= 0 else ""
+        neighbours = self.text[self.offset - 1 : self.offset] + self.text[end : end + 1]
+        if not found.strip() or found.lower() != self.pronoun.lower() or any(map(str.isalnum, neighbours)):
+            raise KeeError(
+                f"Problem {self.id}: offset {self.offset} is not on the word {self.pronoun!r}. "
+                "Count characters from 0."
+            )
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return self.candidates
+
+
+@dataclass(frozen=True)
+class ChoiceProblem:
+    id: str
+    story: str
+    question: str
+    choices: tuple[str, ...]
+    kind: str = ""
+    """The data set's type of question, such as COPA's "cause" and "effect"."""
+
+    def __post_init__(self) -> None:
+        _check_choices(self.id, self.choices, "choices")
+
+
+Problem = TypeVar("Problem", PronounProblem, ChoiceProblem)
+_Solved = TypeVar("_Solved", contravariant=True)
+
+
+@dataclass(frozen=True)
+class Dataset(Generic[Problem]):
+    problems: list[Problem]
+    answers: list[int]
+    """For each problem, the index of its right choice."""
+
+    def __post_init__(self) -> None:
+        for problem, answer in zip(self.problems, self.answers, strict=True):
+            if not 0 <= answer < len(problem.choices):
+                raise KeeError(
+                    f"Problem {problem.id} has the answer {answer}. "
+                    f"Give an index from 0 to {len(problem.choices) - 1}."
+                )
+
+
+@dataclass(frozen=True)
+class Evidence:
+    source: str
+    """Where it came from: "context", or the name of a knowledge base."""
+    text: str
+    choice: int
+    """The choice that it speaks of."""
+    weight: float
+    """What it added to that choice's score."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    choice: int | None
+    """None where the solver cannot tell; `flags` then says why."""
+    confidence: float
+    scores: tuple[float, ...]
+    """One for each choice, summing to 1."""
+    evidence: tuple[Evidence, ...] = ()
+    flags: tuple[str, ...] = ()
+
+    @classmethod
+    def from_scores(
+        cls, scores: Sequence[float], evidence: Sequence[Evidence] = (), flags: Sequence[str] = ()
+    ) -> "Prediction":
+        """The best of `scores`, none negative, which are scaled to sum to 1. A tie chooses nothing."""
+        total = math.fsum(scores)
+        shares = tuple(float(score) / total if total > 0 else 1 / len(scores) for score in scores)
+        second, best = sorted(shares)[-2:]
+        if best - second > _TIE:
+            return cls(shares.index(best), best, shares, tuple(evidence), tuple(flags))
+        return cls(None, best, shares, tuple(evidence), (*flags, "tie"))
+
+
+class Solver(Protocol[_Solved]):
+    """`Solver[PronounProblem]` or `Solver[ChoiceProblem]`."""
+
+    def solve(self, problems: Sequence[_Solved]) -> list[Prediction]:
+        """One prediction for each problem, in order."""
