@@ -1,5 +1,108 @@
+"""Looking at the graph, and the door through which the other stages reach it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from kee.errors import KeeError
+from kee.storage import checked_name
 from kee.workspace.base import WorkspaceBase
+
+if TYPE_CHECKING:
+    from kee.facts import Reading
+    from kee.graph.store import GraphStore
+    from kee.vectors import Vectors
+
+RESERVED_NAMES = ("all", "none", "manual")
+
+
+@dataclass(frozen=True)
+class KnowledgeBaseStats:
+    facts: int
+    relations: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Stats:
+    engine: str
+    words: int
+    synsets: int
+    facts: int
+    knowledge_bases: dict[str, KnowledgeBaseStats]
 
 
 class GraphStage(WorkspaceBase):
-    pass
+    def stats(self) -> Stats:
+        """How many words, synsets and facts the graph holds, by knowledge base and relation."""
+        relations: dict[str, dict[str, int]] = {}
+        nodes: dict[str, int] = {}
+        with self._connect() as store:
+            if store.origins():
+                for row in store.counts().to_pylist():
+                    relations.setdefault(row["kb"], {})[row["relation"]] = row["facts"]
+                nodes = {row["label"]: row["nodes"] for row in store.query(store.own_query("node_counts"))}
+        bases = {kb: KnowledgeBaseStats(sum(counts.values()), counts) for kb, counts in relations.items()}
+        facts = sum(base.facts for base in bases.values())
+        return Stats(store.engine, nodes.get("Word", 0), nodes.get("Synset", 0), facts, bases)
+
+    def query(self, cypher: str) -> list[dict[str, Any]]:
+        """The rows of a Cypher query, which may only read."""
+        with self._connect() as store:
+            return store.query(cypher)
+
+    def _connect(self) -> AbstractContextManager["GraphStore"]:
+        from kee.graph.embedded import EmbeddedStore
+
+        return closing(EmbeddedStore(self.path / "knowledge", self.progress))
+
+    @contextmanager
+    def _open_graph(self) -> Iterator["GraphStore"]:
+        with self._connect() as store:
+            if not store.origins():
+                raise KeeError("The graph is empty. Run `kee ingest` or `kee pipeline`.")
+            yield store
+
+    def _chosen_kbs(self, kb: str | Sequence[str]) -> list[str]:
+        """The names that --kb stands for: all, none, or some with commas."""
+        names = _names(kb)
+        if names <= {"none"}:
+            return []
+        with self._connect() as store:
+            present = store.knowledge_bases()
+        for name in sorted(names - {"all", *present}):
+            raise KeeError(
+                f"There is no knowledge base {name!r}. The graph holds {', '.join(present) or 'none yet'}; "
+                "add one with `kee ingest`."
+            )
+        return present if "all" in names else sorted(names)
+
+    def _kb_name(self, kb: str) -> str:
+        name = checked_name(kb.strip().lower(), "knowledge base")
+        if name in RESERVED_NAMES:
+            raise KeeError(f"{name!r} has its own meaning in --kb. Give the knowledge base another name.")
+        return name
+
+    def _store_facts(self, kb: str, reading: "Reading", origin: Mapping[str, Any]) -> None:
+        with self._connect() as store:
+            store.replace(self._kb_name(kb), reading.facts, origin)
+
+    def _remove_facts(self, kb: str) -> int:
+        name = self._kb_name(kb)
+        with self._connect() as store:
+            if name not in store.origins():
+                raise KeeError(f"There is no knowledge base {name!r} to remove. `kee stats` lists them.")
+            return store.remove(name)
+
+    def _stored_origin(self, kb: str) -> dict[str, Any] | None:
+        with self._connect() as store:
+            return store.origins().get(self._kb_name(kb))
+
+    def _export_to_graph(self, vectors: "Vectors", model: str) -> int:
+        with self._connect() as store:
+            return store.attach_vectors(vectors, model)
+
+
+def _names(kb: str | Sequence[str]) -> set[str]:
+    listed = kb if isinstance(kb, str) else ",".join(kb)
+    return {name.strip().lower() for name in listed.split(",")} - {""}
