@@ -1,12 +1,60 @@
 """Facts: what every source is read into, and what the graph is built from."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import pyarrow as pa
+import pyarrow.compute as pc
+
+from kee.text import normalise
 
 WORD = "Word"
 SYNSET = "Synset"
+
+ANTONYM = "Antonym"
+CAUSES = "Causes"
+FORM_OF = "FormOf"
+HYPERNYM = "Hypernym"
+IS_A = "IsA"
+RELATED_TO = "RelatedTo"
+SENSE = "Sense"
+SIMILAR_TO = "SimilarTo"
+SYNONYM = "Synonym"
+
+# fmt: off
+CONCEPTNET_RELATIONS = (
+    ANTONYM, "AtLocation", "CapableOf", CAUSES, "CausesDesire", "CreatedBy", "DefinedAs", "DerivedFrom",
+    "Desires", "DistinctFrom", "Entails", "EtymologicallyDerivedFrom", "EtymologicallyRelatedTo", FORM_OF,
+    "HasA", "HasContext", "HasFirstSubevent", "HasLastSubevent", "HasPrerequisite", "HasProperty",
+    "HasSubevent", "InstanceOf", IS_A, "LocatedNear", "MadeOf", "MannerOf", "MotivatedByGoal",
+    "NotCapableOf", "NotDesires", "NotHasProperty", "NotUsedFor", "ObstructedBy", "PartOf",
+    "ReceivesAction", RELATED_TO, SIMILAR_TO, "SymbolOf", SYNONYM, "UsedFor",
+)
+WORDNET_RELATIONS = (
+    SENSE, HYPERNYM, "InstanceOf", SIMILAR_TO, CAUSES, "Entails", "Category", "PartOf", "MemberOf",
+    "MadeOf", "AlsoSee", "VerbGroup", "Attribute", ANTONYM, "DerivedFrom", "PertainsTo", FORM_OF,
+)
+SYMMETRIC = frozenset({
+    ANTONYM, "Attribute", "DistinctFrom", "EtymologicallyRelatedTo", "LocatedNear", RELATED_TO, SIMILAR_TO,
+    SYNONYM, "VerbGroup",
+})
+# fmt: on
+KNOWN_RELATIONS = tuple(sorted({*CONCEPTNET_RELATIONS, *WORDNET_RELATIONS}))
+NEGATIVE = frozenset({ANTONYM, "DistinctFrom", *(name for name in KNOWN_RELATIONS if name.startswith("Not"))})
+
+_OTHER_NAMES = {
+    SYNONYM: "syn synonyms synonymof issynonymof synonymous sameas",
+    ANTONYM: "ant antonyms antonymof isantonymof opposite opposites oppositeof",
+    IS_A: "isan broader kindof typeof subclassof",
+    RELATED_TO: "related",
+    SIMILAR_TO: "similar",
+}
+_SPELLINGS = {name.lower(): name for name in KNOWN_RELATIONS} | {
+    other: name for name, others in _OTHER_NAMES.items() for other in others.split()
+}
 
 FACT_SCHEMA = pa.schema(
     [
@@ -23,6 +71,9 @@ FACT_SCHEMA = pa.schema(
 )
 IDENTITY = ["relation", "head_label", "head", "tail_label", "tail", "cause_role", "effect_role"]
 
+Names: TypeAlias = "Sequence[str] | pa.Array | pa.ChunkedArray"
+Numbers: TypeAlias = "float | Sequence[float] | pa.Array | pa.ChunkedArray"
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -31,3 +82,67 @@ class Reading:
     facts: pa.Table
     rows: int
     skipped: Counter[str] = field(default_factory=Counter)
+
+
+def relation_name(typed: str) -> str:
+    """kee's name for a relation that it knows, however spelled; any other stays as typed."""
+    return _SPELLINGS.get(re.sub(r"^/r/|[\s_-]", "", typed.lower()), " ".join(typed.split()))
+
+
+def is_negative(relation: str) -> bool:
+    """Whether the relation says that its ends differ, as "NotUsedFor" and a user's "not sold in" do."""
+    return relation in NEGATIVE or re.match(r"(?i:not)[ _-]|[Nn]ot[A-Z]", relation) is not None
+
+
+def normalised(names: Names, cased: bool = False) -> pa.Array:
+    """`normalise` for a column. Only names that are not plain ASCII words pass through Python."""
+    column = _column(names, pa.string(), len(names))
+    column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    unusual = pc.invert(pc.match_substring_regex(column, r"^[!-^`-~]+([ _][!-^`-~]+)*$"))
+    plain = pc.replace_substring(column if cased else pc.ascii_lower(column), "_", " ")
+    mended = [normalise(name, cased) for name in column.filter(unusual).to_pylist()]
+    return pc.replace_with_mask(plain, unusual, pa.array(mended, pa.string()))
+
+
+def make_facts(
+    head: Names,
+    relation: Names,
+    tail: Names,
+    *,
+    weight: Numbers = 1.0,
+    count: Numbers = 1,
+    head_label: Names = WORD,
+    tail_label: Names = WORD,
+    cause_role: Names = "",
+    effect_role: Names = "",
+) -> pa.Table:
+    """Each argument but `head` is a column, or one value for every fact. Names are taken as given."""
+    given = (head, relation, tail, weight, head_label, tail_label, cause_role, effect_role, count)
+    columns = [_column(cells, entry.type, len(head)) for cells, entry in zip(given, FACT_SCHEMA, strict=True)]
+    return pa.Table.from_arrays(columns, schema=FACT_SCHEMA)
+
+
+def merge(facts: pa.Table, skipped: Counter[str] | None = None, keep_loops: bool = False) -> Reading:
+    """One row for each fact, with its greatest weight and its total count, in order of first sight.
+
+    The ends of a symmetric relation are put in order first. `skipped` counts rows already left out.
+    """
+    skipped = Counter(skipped or {})
+    rows = len(facts) + skipped.total()
+    if not keep_loops:
+        facts = facts.filter(pc.not_equal(facts["head"], facts["tail"]))
+        skipped["same word at both ends"] += rows - skipped.total() - len(facts)
+    head, tail = facts["head"], facts["tail"]
+    turned = pc.and_(pc.is_in(facts["relation"], pa.array(sorted(SYMMETRIC))), pc.greater(head, tail))
+    for name, values in (("head", pc.if_else(turned, tail, head)), ("tail", pc.if_else(turned, head, tail))):
+        facts = facts.set_column(FACT_SCHEMA.get_field_index(name), name, values)
+    merged = facts.group_by(IDENTITY, use_threads=False).aggregate([("weight", "max"), ("count", "sum")])
+    skipped["duplicate"] += len(facts) - len(merged)
+    merged = merged.rename_columns({"weight_max": "weight", "count_sum": "count"})
+    return Reading(merged.select(FACT_SCHEMA.names), rows, +skipped)
+
+
+def _column(values: "Names | Numbers", kind: pa.DataType, length: int) -> pa.Array:
+    if isinstance(values, str | int | float):
+        return pa.repeat(pa.scalar(values, kind), length)
+    return values.cast(kind) if isinstance(values, pa.Array | pa.ChunkedArray) else pa.array(values, kind)
