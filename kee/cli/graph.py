@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from kee.cli.app import command
+from kee.cli.app import command, main, settings_options, shared_options
 from kee.cli.tables import table
+from kee.graph.results import ServerStatus, Stats
+from kee.graph.settings import ServerSettings
 from kee.workspace import Workspace
-from kee.workspace.graph import Stats
 
 
 def _show_stats(stats: Stats) -> str:
@@ -43,3 +44,38 @@ def _show_rows(rows: list[dict[str, Any]]) -> str:
 def query(workspace: Workspace, cypher: str) -> list[dict[str, Any]]:
     """Run a Cypher query that only reads."""
     return workspace.query(cypher)
+
+
+@main.group()
+@shared_options
+def neo4j() -> None:
+    """Run this workspace's own Neo4j, with Browser. Needs Java 17+ and Maven."""
+
+
+def _show_server(server: ServerStatus) -> str:
+    if not server.running:
+        return "Neo4j is not running."
+    password = f"in {server.password_file}" if server.password_file else "your NEO4J_PASSWORD"
+    return (
+        f"Neo4j is running.\nBrowser   {server.browser}\nUser      {server.username}\nPassword  {password}\n"
+        f"To use it: export KEE_GRAPH={server.bolt}"
+    )
+
+
+@command(_show_server, neo4j)
+@settings_options(ServerSettings)
+def start(workspace: Workspace, **settings: Any) -> ServerStatus:
+    """Start the server on loopback, fetching it the first time."""
+    return workspace.neo4j_start(ServerSettings(**settings))
+
+
+@command(_show_server, neo4j)
+def stop(workspace: Workspace) -> ServerStatus:
+    """Stop the server. Its data stays in the workspace."""
+    return workspace.neo4j_stop()
+
+
+@command(_show_server, neo4j)
+def status(workspace: Workspace) -> ServerStatus:
+    """Tell whether the server runs, and where."""
+    return workspace.neo4j_status()

@@ -159,7 +159,8 @@ class EmbeddedStore(GraphStore):
 def _plain(value: Any) -> Any:
     """Nodes and edges become their properties, and a path the list of both, in order."""
     match value:
-        case {"_NODES": list(nodes), "_RELS": list(edges)}:
+        case {"_NODES": _, "_RELS": _}:
+            nodes, edges = value["_NODES"], value["_RELS"]
             steps = [part for pair in zip(nodes, edges, strict=False) for part in pair]
             return _plain(edges if len(nodes) < len(edges) else [*steps, nodes[-1]])
         case {"_LABEL": label, **fields}:

@@ -1,35 +1,23 @@
 """Looking at the graph, and the door through which the other stages reach it."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from kee.errors import KeeError
+from kee.graph.results import KnowledgeBaseStats, ServerStatus, Stats
+from kee.graph.settings import ServerSettings
 from kee.storage import checked_name
 from kee.workspace.base import WorkspaceBase
 
 if TYPE_CHECKING:
     from kee.facts import Reading
+    from kee.graph.neo4j_server import LocalServer
     from kee.graph.store import GraphStore
     from kee.vectors import Vectors
 
 RESERVED_NAMES = ("all", "none", "manual")
-
-
-@dataclass(frozen=True)
-class KnowledgeBaseStats:
-    facts: int
-    relations: dict[str, int]
-
-
-@dataclass(frozen=True)
-class Stats:
-    engine: str
-    words: int
-    synsets: int
-    facts: int
-    knowledge_bases: dict[str, KnowledgeBaseStats]
 
 
 class GraphStage(WorkspaceBase):
@@ -41,7 +29,10 @@ class GraphStage(WorkspaceBase):
             if store.origins():
                 for row in store.counts().to_pylist():
                     relations.setdefault(row["kb"], {})[row["relation"]] = row["facts"]
-                nodes = {row["label"]: row["nodes"] for row in store.query(store.own_query("node_counts"))}
+                nodes = {
+                    row["label"]: row["nodes"]
+                    for row in store.run(store.own_query("node_counts")).to_pylist()
+                }
         bases = {kb: KnowledgeBaseStats(sum(counts.values()), counts) for kb, counts in relations.items()}
         facts = sum(base.facts for base in bases.values())
         return Stats(store.engine, nodes.get("Word", 0), nodes.get("Synset", 0), facts, bases)
@@ -51,10 +42,35 @@ class GraphStage(WorkspaceBase):
         with self._connect() as store:
             return store.query(cypher)
 
-    def _connect(self) -> AbstractContextManager["GraphStore"]:
-        from kee.graph.embedded import EmbeddedStore
+    def neo4j_start(self, settings: ServerSettings | None = None) -> ServerStatus:
+        """Start this workspace's own Neo4j, unless it runs. It outlives the calling process."""
+        return self._server().start(settings or ServerSettings())
 
-        return closing(EmbeddedStore(self.path / "knowledge", self.progress))
+    def neo4j_stop(self) -> ServerStatus:
+        return self._server().stop()
+
+    def neo4j_status(self) -> ServerStatus:
+        return self._server().status()
+
+    def _server(self) -> "LocalServer":
+        from kee.graph.neo4j_server import LocalServer
+
+        return LocalServer(self.path / "neo4j", self.progress)
+
+    def _connect(self) -> AbstractContextManager["GraphStore"]:
+        address = self.graph_address.strip()
+        if address.lower() == "embedded":
+            from kee.graph.embedded import EmbeddedStore
+
+            return closing(EmbeddedStore(self.path / "knowledge", self.progress))
+
+        from kee.graph.neo4j_connection import Connection, checked_address
+        from kee.graph.neo4j_store import Neo4jStore
+
+        address = checked_address(address)
+        password = os.environ.get("NEO4J_PASSWORD") or self._server().password_for(address)
+        connection = Connection(address, os.environ.get("NEO4J_USERNAME") or "neo4j", password)
+        return closing(Neo4jStore(connection, self.progress))
 
     @contextmanager
     def _open_graph(self) -> Iterator["GraphStore"]:

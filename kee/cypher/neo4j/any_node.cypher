@@ -1,0 +1,3 @@
+MATCH (n:Label {kee: true})
+RETURN n.name AS name
+LIMIT 1

@@ -1,0 +1,2 @@
+MATCH (g:KeeGeneration {id: $id})
+DELETE g

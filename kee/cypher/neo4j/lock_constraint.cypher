@@ -1,0 +1,1 @@
+CREATE CONSTRAINT kee_lock IF NOT EXISTS FOR (lock:KeeLock) REQUIRE lock.name IS UNIQUE

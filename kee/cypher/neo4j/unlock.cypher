@@ -1,0 +1,2 @@
+MATCH (lock:KeeLock)
+DELETE lock

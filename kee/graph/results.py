@@ -1,0 +1,59 @@
+"""What the graph's commands return."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class KnowledgeBaseStats:
+    facts: int
+    relations: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Stats:
+    engine: str
+    words: int
+    synsets: int
+    facts: int
+    knowledge_bases: dict[str, KnowledgeBaseStats]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One fact, as its source states it. `forward` tells whether the path walks it from head to tail."""
+
+    head: str
+    relation: str
+    tail: str
+    forward: bool
+    weight: float
+    kb: str
+    cause_role: str | None = None
+    effect_role: str | None = None
+
+
+@dataclass(frozen=True)
+class GraphPath:
+    nodes: list[str]
+    steps: list[Step]
+    cost: float
+
+
+@dataclass(frozen=True)
+class Paths:
+    """`start` and `end` are the graph's names for the two words: each itself, its lemmas, or none."""
+
+    start: list[str]
+    end: list[str]
+    paths: list[GraphPath]
+
+
+@dataclass(frozen=True)
+class ServerStatus:
+    running: bool
+    bolt: str | None = None
+    browser: str | None = None
+    username: str | None = None
+    password_file: str | None = None
+    """None where the password is the user's own NEO4J_PASSWORD."""
+    pid: int | None = None

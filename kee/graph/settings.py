@@ -1,0 +1,15 @@
+"""The defaults of the graph's commands."""
+
+from dataclasses import dataclass
+
+from kee.settings import Settings, setting
+
+DEFAULT_PATHS = 5
+
+
+@dataclass(frozen=True)
+class ServerSettings(Settings):
+    bolt_port: int = setting(7687, "Port for kee and other drivers; 0 picks a free one.", within=(0, 65535))
+    http_port: int = setting(7474, "Port of Neo4j Browser; 0 picks a free one.", within=(0, 65535))
+    heap_mb: int = setting(2048, "Java's heap, at most.", within=(256, 1 << 20))
+    cache_mb: int = setting(1024, "Neo4j's page cache; the whole of ConceptNet fits.", within=(16, 1 << 20))
