@@ -1,0 +1,30 @@
+"""Tables whose first two columns are words: similarity sets and lists of pairs to hold out."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from kee.files import DEFAULT_ENCODING
+from kee.tables import Column, Table, read_table
+
+WORD_COLUMNS = (
+    Column("word1", "w1|term1|worda|firstword"),
+    Column("word2", "w2|term2|wordb|secondword"),
+)
+_PART_OF_SPEECH = re.compile(r"-[nvjar]$", re.IGNORECASE)
+
+
+def read_word_pairs(path: Path, encoding: str = DEFAULT_ENCODING) -> list[tuple[str, str]]:
+    return pairs_in(read_table(path, WORD_COLUMNS, encoding))
+
+
+def pairs_in(table: Table) -> list[tuple[str, str]]:
+    """As written, but for MEN's suffixes. They go only where most words have one, to spare "vitamin-a"."""
+    first, second = (table.values[column.name].to_pylist() for column in WORD_COLUMNS)
+    if _mostly_suffixed(first + second):
+        first, second = ([_PART_OF_SPEECH.sub("", word) for word in words] for words in (first, second))
+    return list(zip(first, second, strict=True))
+
+
+def _mostly_suffixed(words: Sequence[str]) -> bool:
+    return 2 * sum(_PART_OF_SPEECH.search(word) is not None for word in words) > len(words)
