@@ -2,10 +2,15 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from kee.vectors import Floats, Vectors, unit_rows
+
+Rows = NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True)
@@ -34,5 +39,64 @@ class ConstraintPool:
         for start in range(0, len(self), size):
             yield self.rows[start : start + size]
 
+    def satisfied(self, matrix: Floats) -> NDArray[np.bool_]:
+        """For each row, whether cos(a, b) > cos(c, d)."""
+        a, b, c, d, _ = self.rows.T
+        return cosines(matrix, a, b) > cosines(matrix, c, d)
+
+    def satisfaction(self, matrix: Floats) -> float | None:
+        return float(self.satisfied(matrix).mean()) if len(self) else None
+
 
 NO_CONSTRAINTS = ConstraintPool(np.empty((0, 5), np.int32), ())
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One run's constraints, shuffled."""
+
+    pool: ConstraintPool = NO_CONSTRAINTS
+    held_out: ConstraintPool = NO_CONSTRAINTS
+    """From facts that `pool` never uses."""
+    record: dict[str, Any] = field(default_factory=dict)
+    """Stored as the model's record["knowledge"]."""
+    extras: dict[str, NDArray[Any]] = field(default_factory=dict)
+    """Stored as the model's extras."""
+
+
+def cosines(matrix: Floats, first: Rows, second: Rows) -> Floats:
+    result = np.empty(len(first), np.float32)
+    for start in range(0, len(first), 4096):
+        part = slice(start, start + 4096)
+        result[part] = np.einsum("ij,ij->i", unit_rows(matrix[first[part]]), unit_rows(matrix[second[part]]))
+    return result
+
+
+def unordered(first: Rows, second: Rows) -> NDArray[np.int64]:
+    """One number for each pair, the same in either order."""
+    return np.asarray(np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second))
+
+
+def distinct(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    keys = np.sort(keys)  # several times faster than np.unique's hashing
+    return np.asarray(keys[np.diff(keys, prepend=-1) != 0])
+
+
+def pair_keys(first: Rows, second: Rows) -> NDArray[np.int64]:
+    """The distinct pairs, sorted, as `among` needs them."""
+    return distinct(unordered(first, second))
+
+
+def among(keys: NDArray[np.int64], first: Rows, second: Rows) -> NDArray[np.bool_]:
+    wanted = unordered(first, second)
+    found = np.zeros(len(wanted), bool)
+    if len(keys):
+        order = np.argsort(wanted)  # a sorted search stays in the cache
+        found[order] = keys.take(np.searchsorted(keys, wanted[order]), mode="clip") == wanted[order]
+    return found
+
+
+def in_constraints(vectors: Vectors, first: Rows, second: Rows) -> NDArray[np.bool_]:
+    """Which pairs of rows were drawn together or pushed apart on the strength of a fact."""
+    keys = vectors.extras.get("constrained_pairs", np.empty(0, np.int64))
+    return among(keys, np.asarray(first, np.int64), np.asarray(second, np.int64))

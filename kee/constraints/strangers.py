@@ -1,0 +1,36 @@
+"""Words that are not linked to a given word: seeded candidates, kept where the graph has no link."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kee.constraint_pool import Rows, among, unordered
+from kee.constraints.lexicon import Lexicon
+from kee.constraints.queries import Source
+
+ATTEMPTS = 12
+
+
+class Strangers:
+    def __init__(
+        self, source: Source, lexicon: Lexicon, barred: NDArray[np.int64], random: np.random.Generator
+    ) -> None:
+        """`barred` holds the sorted keys of further pairs to avoid: derived links and held-out pairs."""
+        self._source, self._lexicon, self._barred, self._random = source, lexicon, barred, random
+        self.drawn = [np.empty(0, np.int64)]
+        """The keys of the pairs handed out so far."""
+
+    def draw(self, words: Rows, candidates: Rows) -> Rows:
+        """One of `candidates` for each of `words`; -1 where all those tried were linked."""
+        strangers = np.full(len(words), -1, np.int32)
+        waiting = np.arange(len(words) if len(candidates) else 0)
+        for _ in range(ATTEMPTS):
+            tried, first = self._random.choice(candidates, len(waiting)), words[waiting]
+            free = (tried != first) & ~among(self._barred, first, tried)
+            strangers[waiting[free]] = tried[free]
+            waiting = waiting[~free]
+        found = np.flatnonzero(strangers >= 0)
+        source, names = self._source, self._lexicon.graph_names
+        if source.kbs:
+            strangers[found[~source.store.unlinked(names, words[found], strangers[found], source.kbs)]] = -1
+        self.drawn.append(unordered(words[found], strangers[found]))
+        return strangers
