@@ -52,7 +52,7 @@ class DataSource:
 
     def _problems(self) -> Dataset[Any] | None:
         start = self._start()[:1]
-        if start in (b"{", b"["):
+        if start == b"{" or (start and {".json", ".jsonl"} & set(self.path.suffixes)):
             text = read_text(self.path, self._encoding)
             with self._naming_the_file():
                 return read_json_lines(text)

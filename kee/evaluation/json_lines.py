@@ -29,7 +29,7 @@ def read_json_lines(text: str) -> Dataset[PronounProblem]:
 
 def _checked(line: str, number: int) -> dict[str, Any]:
     try:
-        item = json.loads(line)
+        item = json.loads(line, parse_float=_whole_if_possible)
     except (ValueError, RecursionError):
         item = None
     if not isinstance(item, dict):
@@ -39,3 +39,9 @@ def _checked(line: str, number: int) -> dict[str, Any]:
         if type(value) is not kind or (isinstance(value, list) and any(type(v) is not str for v in value)):
             raise KeeError(f'Line {number} needs "{key}", {meaning}. Add or correct it.')
     return item
+
+
+def _whole_if_possible(digits: str) -> int | float:
+    """Data frames write 21 as 21.0."""
+    number = float(digits)
+    return int(number) if number.is_integer() else number

@@ -58,7 +58,7 @@ def test_schemas_are_found_by_name_and_read_through_their_quirks(cli, vectors, t
 
 def test_json_lines_as_people_save_them(write_problems):
     path = write_problems([GOOD, GOOD])
-    clean, text = read(path), path.read_text()
+    clean, text = read(path), path.read_text().replace("25", "25.0")
     for content in (
         (text + "\n\n").replace("\n", "\r\n").encode("utf-16"),
         gzip.compress(text.encode("utf-8-sig")),

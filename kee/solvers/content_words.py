@@ -1,0 +1,58 @@
+"""The content words of a sentence in their dictionary forms, with no tagger or model."""
+
+from collections.abc import Mapping
+
+from kee.text import tokenise
+
+_FUNCTION_WORDS = frozenset(
+    """a an the this that these those some any each every all both another other such own same i me my mine
+    myself we us our ourselves you your yourself he him his himself she her hers herself it its itself they
+    them their themselves who whom whose which what someone something somebody one am is are was were be been
+    being has have had having do does did done will would shall should can could may might must of in on at to
+    for from by with about as into onto upon than and or but if so because when while where there here then
+    very too also just not no get got gotten became become""".split()  # noqa: SIM905
+)
+_IRREGULAR = {
+    form: forms.split()[0]
+    for forms in """arise arose arisen, awake awoke awoken, bear bore borne, beat beaten, begin began begun,
+    bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown, break broke broken, breed bred,
+    bring brought, build built, burn burnt, buy bought, catch caught, choose chose chosen, cling clung,
+    come came, creep crept, deal dealt, dig dug, dive dove, draw drew drawn, dream dreamt, drink drank,
+    drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought, find found,
+    flee fled, fling flung, fly flew flown, forbid forbade forbidden, forget forgot forgotten,
+    forgive forgave forgiven, freeze froze frozen, give gave given, go went gone, grow grew grown, hang hung,
+    hear heard, hide hid hidden, hold held, keep kept, kneel knelt, know knew known, lay laid, lead led,
+    leap leapt, learn learnt, leave left, lend lent, lie lain lying, die dying, tie tying, light lit,
+    lose lost, make made, mean meant, meet met, mistake mistook mistaken, overcome overcame, pay paid,
+    ride rode ridden, ring rang rung, rise rose risen, run ran, say said, see saw seen, seek sought, sell sold,
+    send sent, sew sewn, shake shook shaken, shine shone, shoot shot, show shown, shrink shrank shrunk,
+    sing sang sung, sink sank sunk, sit sat, sleep slept, slide slid, speak spoke spoken, speed sped,
+    spend spent, spill spilt, spin spun, spit spat, spring sprang sprung, stand stood, steal stole stolen,
+    stick stuck, sting stung, stink stank, strike struck, swear swore sworn, sweep swept, swell swollen,
+    swim swam swum, swing swung, take took taken, teach taught, tear tore torn, tell told, think thought,
+    throw threw thrown, understand understood, wake woke woken, wear wore worn, weave wove woven, weep wept,
+    win won, withdraw withdrew withdrawn, write wrote written, child children, foot feet, tooth teeth,
+    man men, woman women, mouse mice, knife knives, wife wives, shelf shelves, thief thieves""".split(",")  # noqa: SIM905
+    for form in forms.split()[1:]
+}
+_ENDINGS = (
+    ("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""),
+)  # fmt: skip
+
+
+def content_words(text: str, known: Mapping[str, float]) -> list[str]:
+    """Each once. `known` holds the words that may be dictionary forms, with how common each is."""
+    tokens = (token.removesuffix("'s") for token in tokenise(text))
+    kept = (token for token in tokens if token not in _FUNCTION_WORDS and not token.endswith("n't"))
+    return list(dict.fromkeys(base_form(token, known) for token in kept))
+
+
+def base_form(word: str, known: Mapping[str, float]) -> str:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    stems = [word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old)]
+    stems += [stem[:-1] for stem in stems if stem[-2:] == stem[-1:] * 2 and word[-1] != "s"]  # "stopped"
+    plausible = [stem for stem in stems if stem in known and (len(stem) > 2 or stem == "go")]
+    if not plausible or word.endswith(("ss", "us", "eed")):
+        return word
+    return max(plausible, key=known.__getitem__)
