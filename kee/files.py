@@ -51,7 +51,7 @@ def open_binary(path: Path) -> Iterator[BinaryIO]:
         try:
             with xopen(path, "rb", threads=0) as stream:
                 yield stream
-        except isal_zlib.error as error:
+        except isal_zlib.error as error:  # type: ignore[misc]
             raise EOFError(error) from None
 
 

@@ -1,9 +1,11 @@
 """The only home of training defaults. Command options and recipe keys are made from these fields."""
 
+import difflib
 import math
 import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from kee.errors import KeeError
 from kee.files import DEFAULT_ENCODING
@@ -26,9 +28,22 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def check_keys(given: Iterable[str], known: Sequence[str], kind: str) -> None:
+    for key in given:
+        if key not in known:
+            close = difflib.get_close_matches(key, known, n=1)
+            advice = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(known)}."
+            raise KeeError(f"Unknown {kind} {key!r}. {advice}")
+
+
 @dataclass(frozen=True)
 class Settings:
     """Checks each field made by `setting`: its type is its default's, and it keeps to its range."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        check_keys(values, [entry.name for entry in fields(cls)], "setting")
+        return cls(**values)
 
     def __post_init__(self) -> None:
         for entry in fields(self):
@@ -58,5 +73,6 @@ class TrainSettings(Settings):
     learning_rate: float = setting(0.025, "First learning rate; it falls linearly.", within=(1e-9, 1e9))
     threads: int = setting(available_cores(), "Training threads.", within=(1, 1024))
     seed: int = setting(DEFAULT_SEED, "Seed of every random choice.", within=(0, 2**63 - 1))
+    repeatable: bool = setting(True, "The same seed and threads give the same bytes.")
     cased: bool = setting(False, 'Keep letter case, so that "US" and "us" differ.')
     encoding: str = setting(DEFAULT_ENCODING, "Encoding of text files that have no byte order mark.")

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import regex
 
+TOKENISER_VERSION = 1
+"""Raise it with any change here, so that token caches are rebuilt."""
+
 # A token never holds white space, which lets the corpus reader tokenise each distinct chunk only once.
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
 _JOINER = r"['’ʼ_‐‑-]|(?<=\d)[.,](?=\d)"
