@@ -1,0 +1,52 @@
+"""Choosing the few sentences that are worth parsing."""
+
+import re
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kee.ingest.mining.connectives import CONNECTIVES
+
+LONGEST_SENTENCE = 1000
+"""In characters. Longer runs are lists or text without punctuation, which cannot be parsed well."""
+
+_CUE = "|".join(connective.cue for connective in CONNECTIVES)
+# A line of a printed page's width that stops short of a full stop was wrapped.
+_WRAP = re.compile(
+    r"\n(?:(?<=[^\n]{50}[^\n.!?\"”]\n)(?<![^\n]{100}\n)\n?(?=[^\n])"
+    r"|(?<=[^\n.!?]\n)\n?(?=and |so |because |for ))"
+)
+_LOOKS_BACK = r"(?:As a result|As a consequence|Consequently|Therefore|Hence|For th(?:is|at) reason)\b(?! of)"
+_CARRIES_ON = r"(?:and )?(?:for|so|because|since|therefore|thus|hence|consequently|as a result)\b"
+_BOUNDARY = re.compile(
+    rf"""[.!?;:\n](?:
+        (?<=\n)
+        | (?<=[;:])[ ](?!{_CARRIES_ON.replace(" ", "[ ]")})
+        | (?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e)\.)
+          ["'”’)]*+[ ]++(?!{_LOOKS_BACK.replace(" ", "[ ]")})
+    )""",
+    re.VERBOSE,
+)
+
+
+class Selection(NamedTuple):
+    candidates: list[str]
+    sentences: int
+    too_long: int
+
+
+def select_sentences(text: str) -> Selection:
+    """Clauses that a semicolon parts count as sentences, unless a connective joins them."""
+    text = _WRAP.sub(" ", text)
+    ends = [match.end() for match in _BOUNDARY.finditer(text)]
+    pieces = pa.array([text[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)])
+    sentences = pieces.filter(pc.match_substring_regex(pieces, r"\pL"))
+    short = sentences.filter(pc.less_equal(pc.utf8_length(sentences), LONGEST_SENTENCE))
+    cued = short.filter(pc.match_substring_regex(short, _CUE, ignore_case=True))
+    return Selection(list(map(_tidy, cued.to_pylist())), len(sentences), len(sentences) - len(short))
+
+
+def _tidy(sentence: str) -> str:
+    """Without the marks of plain-text typography, or a first character that a spreadsheet would run."""
+    return " ".join(sentence.replace("--", " — ").replace("_", "").split()).lstrip("=+-@ ")
