@@ -89,7 +89,7 @@ class Sheet:
         for line, cells in [*self.rows[:_TITLE_LINES], *self._leading_comments(columns)]:
             named = [column for column in columns if any(map(column.is_headed, cells))]
             whole = all(column in named for column in columns if column.required and not column.numeric)
-            if whole and len(named) > most and not any(map(_is_number, cells)):
+            if whole and len(named) > most and not any(map(is_number, cells)):
                 best, most = (line, cells), len(named)
         return best
 
@@ -181,7 +181,7 @@ def _places(columns: Sequence[Column], header: list[str] | None, sample: list[li
         if column.name not in places and (column.required or header is None):
             free = [place for place in range(width) if filled[place] and place not in places.values()]
             numeric = [
-                place for place in free if 2 * sum(map(_is_number, filled[place])) >= len(filled[place])
+                place for place in free if 2 * sum(map(is_number, filled[place])) >= len(filled[place])
             ]
             if suitable := (numeric or free * column.required if column.numeric else free):
                 places[column.name] = suitable[0]
@@ -193,7 +193,7 @@ def _title_rows(rows: list[tuple[int, list[str]]], columns: Sequence[Column], pl
 
     def fits(cells: list[str], column: Column) -> bool:
         cell = "".join(cells[places.get(column.name, len(cells)) :][:1]).strip()
-        return (_is_number(cell) or not column.numeric) if cell else not column.required
+        return (is_number(cell) or not column.numeric) if cell else not column.required
 
     fitting = (all(fits(cells, column) for column in columns) for _, cells in rows[:_TITLE_LINES])
     return next((row for row, fit in enumerate(fitting) if fit), 0)
@@ -205,7 +205,7 @@ def _cells_at(rows: pa.ListArray, place: int) -> pa.Array:
     return pc.if_else(pc.equal(cells, ""), None, cells)
 
 
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return re.match(_NUMBER, cell.strip().replace("−", "-")) is not None
 
 

@@ -1,0 +1,119 @@
+"""ConceptNet's assertions dump: the facts that are in one language at both ends."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from kee.errors import KeeError
+from kee.facts import Reading, make_facts, merge, normalised
+from kee.files import BLOCK_BYTES, read_bytes
+from kee.progress import SILENT, Progress
+
+OTHER_LANGUAGE = "another language"
+WEB_LINK = "link to a web page"
+_COLUMNS = ("assertion", "relation", "start", "end", "details")
+_PARSERS = 2  # with one thread unpacking, more would only wait
+
+Part = tuple[pa.Table, Counter[str]]
+
+
+def is_dump(start: bytes) -> bool:
+    return start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"/a/[/r/")
+
+
+def read_conceptnet(path: Path, language: str, progress: Progress = SILENT) -> Reading:
+    parts: list[pa.Table] = []
+    skipped: Counter[str] = Counter()
+    rows = 0
+    with progress.task("Reading ConceptNet") as advance:
+        try:
+            for facts, left_out in _parse_ahead(path, f"/c/{language.lower()}/"):
+                parts.append(facts)
+                skipped += left_out
+                rows += len(facts) + left_out.total()
+                advance(len(facts) + left_out.total())
+        except _MalformedRow as error:
+            raise KeeError(
+                f"{path}, row {rows + error.row:,}: this is not a whole row of ConceptNet's assertions dump. "
+                "Get a whole copy or, for a table of your own, choose another name for --kb."
+            ) from None
+        return merge(pa.concat_tables(parts or [make_facts([], [], [])]), skipped)
+
+
+def weighted_facts(head: pa.Array, relation: pa.Array, tail: pa.Array, details: pa.Array) -> Part:
+    """Facts from terms as ConceptNet spells them, each with the JSON that holds its weight."""
+    weight = pc.extract_regex(details, r'"weight": ?(?P<weight>-?\d+(?:\.\d+)?(?:e-?\d\d?)?)')
+    facts = make_facts(normalised(head), relation, normalised(tail), weight=pc.struct_field(weight, "weight"))
+    weighted = facts.filter(pc.greater(facts["weight"], 0))
+    named = weighted.filter((pc.field("head") != "") & (pc.field("tail") != ""))
+    return named, Counter(
+        {"no positive weight": len(facts) - len(weighted), "empty term": len(weighted) - len(named)}
+    )
+
+
+class _MalformedRow(Exception):
+    def __init__(self, row: int) -> None:
+        self.row = row
+
+
+def _parse_ahead(path: Path, prefix: str) -> Iterator[Part]:
+    """Parse blocks on other threads while this one unpacks the next; Arrow and ISA-L release the GIL."""
+    pending: deque[Future[Part]] = deque()
+    with ThreadPoolExecutor(_PARSERS) as parsers, closing(read_bytes(path)) as blocks:
+        rest = b""
+        for block in blocks:
+            cut = block.rfind(b"\n") + 1
+            if cut:
+                pending.append(parsers.submit(_parse, rest + memoryview(block)[:cut], prefix))
+            rest = block[cut:] if cut else rest + block
+            if len(rest) > BLOCK_BYTES:
+                break  # no row is that long, and parsing it says so
+            if len(pending) > 2 * _PARSERS:
+                yield pending.popleft().result()
+        if rest.strip():
+            pending.append(parsers.submit(_parse, rest, prefix))
+        yield from (parsed.result() for parsed in pending)
+
+
+def _parse(block: bytes, prefix: str) -> Part:
+    ragged: list[int] = []
+
+    def note(row: csv.InvalidRow) -> str:
+        if not row.text.strip():
+            return "skip"
+        ragged.append(row.number)
+        return "error"
+
+    try:
+        rows = csv.read_csv(
+            pa.py_buffer(block),
+            csv.ReadOptions(use_threads=False, column_names=_COLUMNS, block_size=1 << 20),
+            csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=note),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(_COLUMNS, pa.binary()), include_columns=_COLUMNS[1:]
+            ),
+        )
+        whole = pc.and_(pc.starts_with(rows["relation"], "/r/"), pc.ends_with(rows["details"], "}"))
+        if (row := pc.index(whole, False).as_py()) >= 0:
+            raise _MalformedRow(row + 1)
+        chosen = rows.filter(
+            pc.and_(pc.starts_with(rows["start"], prefix), pc.starts_with(rows["end"], prefix))
+        )
+        relation, start, end, details = (column.cast(pa.string()) for column in chosen.columns)
+    except pa.ArrowInvalid:
+        raise _MalformedRow(ragged[0] if ragged else 1) from None
+    facts, skipped = weighted_facts(_term(start), pc.utf8_slice_codeunits(relation, 3), _term(end), details)
+    skipped[WEB_LINK] = pc.sum(pc.equal(rows["relation"], b"/r/ExternalURL"), min_count=0).as_py()
+    skipped[OTHER_LANGUAGE] = len(rows) - len(chosen) - skipped[WEB_LINK]
+    return facts, skipped
+
+
+def _term(concepts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The term in /c/en/term/pos/sense."""
+    return pc.list_element(pc.split_pattern(concepts, "/", max_splits=4), 3)
