@@ -14,7 +14,6 @@ from statistics import fmean, stdev
 from kee import Workspace
 from kee.evaluation.statistics import wilson_interval
 from kee.settings import DEFAULT_MODEL
-from kee.solvers.settings import FitSettings
 
 FITTING_DATA = {"LitBank": "litbank", "self-made pairs": None}
 
@@ -31,12 +30,12 @@ def measure(workspace, model, seeds, sets):
     runs, fits = defaultdict(list), defaultdict(list)
 
     def score(solver, data):
-        runs[solver, data].append([workspace.evaluate(solver, name, model) for name in sets])
+        runs[solver, data].append([workspace.evaluate(solver, name, model=model) for name in sets])
 
     score("ussm", "")
     for data, dataset in FITTING_DATA.items():
         for seed in range(1, seeds + 1):
-            fits[data].append(workspace.fit("nkam", dataset, model, FitSettings(seed=seed)))
+            fits[data].append(workspace.fit("nkam", dataset, model=model, seed=seed))
             score("nkam", data)
             score("combined", data)
     return runs, fits

@@ -43,11 +43,9 @@ def _show_fit(result: FitResult) -> str:
 @model_option
 @click.option("--device", default=DEFAULT_DEVICE, show_default=True, help="auto, cpu, cuda, cuda:1, mps...")
 @settings_options(FitSettings)
-def fit(
-    workspace: Workspace, solver: str, dataset: str | None, model: str, device: str, **settings: Any
-) -> FitResult:
+def fit(workspace: Workspace, **options: Any) -> FitResult:
     """Fit a solver to a model's vectors."""
-    return workspace.fit(solver, dataset, model, FitSettings(**settings), device)
+    return workspace.fit(**options)
 
 
 def _show_evaluation(result: "Evaluation | SimilarityEvaluation") -> str:

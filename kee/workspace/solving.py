@@ -29,8 +29,6 @@ if TYPE_CHECKING:
     from kee.evaluation.similarity import SimilarityEvaluation
     from kee.vectors import Vectors
 
-_DEFAULT_SETTINGS = FitSettings()
-
 
 @dataclass(frozen=True)
 class FitResult:
@@ -53,15 +51,20 @@ class SolvingStage(GraphStage):
         self,
         solver: str = FITTED_SOLVERS[0],
         dataset: PathLike | None = None,
+        *,
         model: str = DEFAULT_MODEL,
-        settings: FitSettings = _DEFAULT_SETTINGS,
         device: str = DEFAULT_DEVICE,
+        **options: Any,
     ) -> FitResult:
-        """Fit `nkam`, which `combined` uses too. With no data set, on pairs made from the model's corpus."""
+        """Fit `nkam`, which `combined` uses too. With no data set, on pairs made from the model's corpus.
+
+        `options` are fields of `FitSettings`, as in epochs=3.
+        """
         began = time.perf_counter()
         _check_solver(solver, FITTED_SOLVERS, "can be fitted")
+        settings = FitSettings.of(options)
         vectors = self.vectors(model)
-        source = self._source(dataset, settings.encoding) if dataset is not None else None
+        source = self._data_source(dataset, settings.encoding) if dataset is not None else None
         inputs = _fit_inputs(vectors, source, settings)
 
         from kee.solvers.device import choose_device
@@ -97,23 +100,26 @@ class SolvingStage(GraphStage):
         self,
         solver: str = FITTED_SOLVERS[0],
         dataset: PathLike | None = None,
+        *,
         model: str = DEFAULT_MODEL,
-        settings: FitSettings = _DEFAULT_SETTINGS,
+        **options: Any,
     ) -> bool:
         """Whether the stored solver is whole, and was fitted on these very vectors, data and settings."""
         _check_solver(solver, FITTED_SOLVERS, "can be fitted")
+        settings = FitSettings.of(options)
         try:
             vectors = self.vectors(model)
             _, inputs = self._stored_nkam(model, vectors)
         except KeeError:
             return False
-        source = self._source(dataset, settings.encoding) if dataset is not None else None
+        source = self._data_source(dataset, settings.encoding) if dataset is not None else None
         return inputs == _fit_inputs(vectors, source, settings)
 
     def evaluate(
         self,
         solver: str | None = None,
         dataset: PathLike = DEFAULT_DATASET,
+        *,
         model: str = DEFAULT_MODEL,
         encoding: str = DEFAULT_ENCODING,
     ) -> "Evaluation | SimilarityEvaluation":
@@ -122,7 +128,7 @@ class SolvingStage(GraphStage):
 
         if solver is not None:
             _check_solver(solver, PRONOUN_SOLVERS + CHOICE_SOLVERS, "exists")
-        source = self._source(dataset, encoding)
+        source = self._data_source(dataset, encoding)
         content = source.for_evaluation()
         if not isinstance(content, Dataset):
             from kee.evaluation.similarity import score_similarity
@@ -170,7 +176,7 @@ class SolvingStage(GraphStage):
     def _nkam_file(self, model: str) -> Path:
         return self._model_folder(model) / "nkam.json"
 
-    def _source(self, dataset: PathLike, encoding: str) -> "DataSource":
+    def _data_source(self, dataset: PathLike, encoding: str) -> "DataSource":
         from kee.evaluation.datasets import DataSource
 
         return DataSource(dataset, encoding, self.progress)

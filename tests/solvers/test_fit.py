@@ -3,9 +3,7 @@ import sys
 
 import pytest
 
-from kee.solvers.settings import FitSettings
-
-QUICK = FitSettings(epochs=1, hidden=8)
+QUICK = {"epochs": 1, "hidden": 8}
 
 
 def test_nkam_learns_a_rule_that_ussm_cannot(cli, vectors, planted):
@@ -27,14 +25,14 @@ def test_fitting_stops_when_the_held_out_loss_rises(workspace, vectors, planted)
     for i in (i for i in range(1000) if i // 10 % 10 == 0):
         lines[i] = lines[i][:-2] + ("1}" if lines[i].endswith("0}") else "0}")
     path.write_text("\n".join(lines))
-    assert workspace.fit(dataset=path, settings=FitSettings(epochs=20)).epochs == 1
+    assert workspace.fit(dataset=path, epochs=20).epochs == 1
 
 
 def test_the_seed_decides_the_weights(workspace, make_model, corpus):
     make_model(corpus=[corpus])
 
     def weights(seed):
-        workspace.fit(settings=FitSettings(epochs=1, hidden=8, seed=seed))
+        workspace.fit(seed=seed, **QUICK)
         return workspace._stored_nkam("default", workspace.vectors())[0]["hidden.weight"].tobytes()
 
     assert weights(1) == weights(1) != weights(2)
@@ -42,22 +40,22 @@ def test_the_seed_decides_the_weights(workspace, make_model, corpus):
 
 def test_a_fit_is_current_until_an_input_changes(workspace, make_model, corpus, planted):
     make_model(corpus=[corpus])
-    assert not workspace.fit_is_current(settings=QUICK)
-    workspace.fit(settings=QUICK)
-    assert workspace.fit_is_current(settings=QUICK)
+    assert not workspace.fit_is_current(**QUICK)
+    workspace.fit(**QUICK)
+    assert workspace.fit_is_current(**QUICK)
     assert not workspace.fit_is_current()
-    assert not workspace.fit_is_current(dataset=planted(5, 1), settings=QUICK)
+    assert not workspace.fit_is_current(dataset=planted(5, 1), **QUICK)
     make_model(corpus=[corpus], seed=1)
-    assert not workspace.fit_is_current(settings=QUICK)
+    assert not workspace.fit_is_current(**QUICK)
     make_model(corpus=[corpus])
     corpus.write_text("Other text.")
-    assert not workspace.fit_is_current(settings=QUICK)
+    assert not workspace.fit_is_current(**QUICK)
 
 
 def test_a_solver_never_runs_unfitted_or_on_other_vectors(cli, workspace, make_model, planted):
     make_model()
     assert "not fitted" in cli.error("evaluate", "--dataset", "starter")
-    workspace.fit(dataset=planted(5, 1), settings=QUICK)
+    workspace.fit(dataset=planted(5, 1), **QUICK)
     make_model(seed=1)
     assert "other vectors" in cli.error("evaluate", "--dataset", "starter")
 
@@ -65,7 +63,7 @@ def test_a_solver_never_runs_unfitted_or_on_other_vectors(cli, workspace, make_m
 def test_scoring_on_the_fitting_data_is_pointed_out(workspace, vectors, planted, monkeypatch):
     notes = []
     monkeypatch.setattr(workspace.progress, "note", notes.append)
-    workspace.fit(dataset=planted(5, 1), settings=QUICK)
+    workspace.fit(dataset=planted(5, 1), **QUICK)
     workspace.evaluate(dataset=planted(5, 2))
     assert not notes
     workspace.evaluate(dataset=planted(5, 1))
@@ -86,9 +84,9 @@ def test_scoring_on_the_fitting_data_is_pointed_out(workspace, vectors, planted,
 )
 def test_a_refused_fit_leaves_the_earlier_one(cli, workspace, make_model, corpus, arguments, message):
     make_model(corpus=[corpus])
-    workspace.fit(settings=QUICK)
+    workspace.fit(**QUICK)
     assert message in cli.error("fit", *arguments)
-    assert workspace.fit_is_current(settings=QUICK)
+    assert workspace.fit_is_current(**QUICK)
 
 
 def test_a_corpus_that_gives_no_pairs_is_explained(cli, make_model, corpus):
@@ -102,6 +100,6 @@ def test_a_corpus_that_gives_no_pairs_is_explained(cli, make_model, corpus):
 
 
 def test_evaluation_does_not_load_torch(workspace, vectors, planted):
-    workspace.fit(dataset=planted(5, 1), settings=QUICK)
+    workspace.fit(dataset=planted(5, 1), **QUICK)
     script = "import sys, kee; kee.Workspace().evaluate(dataset='starter'); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
