@@ -30,8 +30,8 @@ CONCEPTNET_RELATIONS = (
     "Desires", "DistinctFrom", "Entails", "EtymologicallyDerivedFrom", "EtymologicallyRelatedTo", FORM_OF,
     "HasA", "HasContext", "HasFirstSubevent", "HasLastSubevent", "HasPrerequisite", "HasProperty",
     "HasSubevent", "InstanceOf", IS_A, "LocatedNear", "MadeOf", "MannerOf", "MotivatedByGoal",
-    "NotCapableOf", "NotDesires", "NotHasProperty", "NotUsedFor", "ObstructedBy", "PartOf",
-    "ReceivesAction", RELATED_TO, SIMILAR_TO, "SymbolOf", SYNONYM, "UsedFor",
+    "NotCapableOf", "NotDesires", "NotHasA", "NotHasProperty", "NotIsA", "NotMadeOf", "NotUsedFor",
+    "ObstructedBy", "PartOf", "ReceivesAction", RELATED_TO, SIMILAR_TO, "SymbolOf", SYNONYM, "UsedFor",
 )
 WORDNET_RELATIONS = (
     SENSE, HYPERNYM, "InstanceOf", SIMILAR_TO, CAUSES, "Entails", "Category", "PartOf", "MemberOf",

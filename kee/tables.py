@@ -20,8 +20,12 @@ MAX_LINE_CHARACTERS = 100_000
 _MARKS = ("\t", ";", "|", ",")
 _SAMPLE_LINES = 200
 _TITLE_LINES = 20
-_COMMENT = re.compile(r"^[ \t]*#(?![\t;|,]).*$", re.MULTILINE)  # a cell of just "#" heads a column of ids
+_COMMENT = re.compile(r"^ *+#(?![\t;|,]).*$", re.MULTILINE)  # a cell of just "#" heads a column of ids
+_NO_VALUE = re.compile(r"(?i)#?n/?a|nan|null|none|inf|[\W\d]*|\d.*")
 _NUMBER = r"^[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?$"
+
+Row = tuple[int, list[str]]
+"""A line's number and its cells."""
 
 
 @dataclass(frozen=True)
@@ -67,23 +71,24 @@ class Sheet:
         self.separator = _separator(sample) or (" " if spaces else ",")
 
     @cached_property
-    def rows(self) -> list[tuple[int, list[str]]]:
-        """(line, cells) for all but comments and empty rows. Cells keep their padding."""
-        reader, rows, line = self._reader(_COMMENT.sub("", self._text)), [], 0
+    def rows(self) -> list[Row]:
+        """All but comments and empty rows. Cells keep their padding."""
+        lines = self._lines(_COMMENT.sub("", self._text))
+        reader, rows, line = self._reader(lines), [], 0
         try:
             for cells in reader:
+                if reader.line_num > line + 1:  # a stray quotation mark must not swallow the rows below it
+                    list(self._reader(lines[line : reader.line_num], strict=True))
                 if "".join(cells).strip():
                     rows.append((line + 1, cells))
                 line = reader.line_num
-                if "\n" in "".join(cells[-1:]) and self.separator in cells[-1].partition("\n")[2]:
-                    raise csv.Error  # the cell has swallowed the rows below it
         except csv.Error:
             raise KeeError(
                 f"{self.path}, line {line + 1}: a quotation mark is never closed. Close it or remove it."
             ) from None
         return rows
 
-    def header(self, columns: Sequence[Column]) -> tuple[int, list[str]] | None:
+    def header(self, columns: Sequence[Column]) -> Row | None:
         """The row near the top that names the most columns, and all the required ones that hold text."""
         best, most = None, 0
         for line, cells in [*self.rows[:_TITLE_LINES], *self._leading_comments(columns)]:
@@ -98,7 +103,9 @@ class Sheet:
         rows = [row for row in self.rows if row[0] > header[0]] if header else self.rows
         places = _places(columns, header[1] if header else None, [cells for _, cells in rows[:_SAMPLE_LINES]])
         if header is None:
-            rows = rows[_title_rows(rows, columns, places) :]
+            start = _title_rows([cells for _, cells in rows[:_TITLE_LINES]], columns, places)
+            self._refuse_partial_header(rows[:start], columns, places)
+            rows = rows[start:]
         if not rows:
             raise KeeError(f"{self.path} holds no rows. Give it the columns {_listed(columns)}.")
         table = Table(self.path, pa.table({}), [line for line, _ in rows])
@@ -116,22 +123,34 @@ class Sheet:
             values[column.name] = _numbers(found, column, table) if column.numeric else found
         return Table(self.path, pa.table(values), table.lines)
 
-    def _reader(self, text: str) -> Any:
-        if self.separator == " ":
-            text = re.sub(r"(?m)^ +| +$", "", text.replace("\t", " "))
-        return csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True)
+    def _refuse_partial_header(
+        self, above: list[Row], columns: Sequence[Column], places: dict[str, int]
+    ) -> None:
+        """Columns are being taken by position, so a heading that kee knows must agree with that."""
+        for line, cells in above[-1:]:
+            for column in columns:
+                headed = [place for place, cell in enumerate(cells) if column.is_headed(cell)]
+                if headed and len(cells) >= len(places) and places.get(column.name) not in headed:
+                    raise KeeError(
+                        f"{self.path}, line {line}: the header should name {_listed(columns)}. Rename them."
+                    )
 
-    def _leading_comments(self, columns: Sequence[Column]) -> list[tuple[int, list[str]]]:
+    def _lines(self, text: str) -> list[str]:
+        if self.separator == " ":
+            return [line.replace("\t", " ").strip(" \n") + "\n" for line in io.StringIO(text)]
+        return list(io.StringIO(text))
+
+    def _reader(self, lines: list[str], strict: bool = False) -> Any:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
+
+    def _leading_comments(self, columns: Sequence[Column]) -> list[Row]:
         """Those that are nothing but headings, as in "# tail, relation, head"."""
-        above = self._text.split("\n", _TITLE_LINES)[
-            : min(self.rows[0][0] - 1, _TITLE_LINES) if self.rows else 0
-        ]
-        comments = [
-            (line, [*next(self._reader(text.lstrip("# ")), "")]) for line, text in enumerate(above, 1)
-        ]
+        above = min(self.rows[0][0] - 1, _TITLE_LINES) if self.rows else 0
+        comments = enumerate(self._text.split("\n", above)[:above], 1)
         return [
             (line, cells)
-            for line, cells in comments
+            for line, text in comments
+            for cells in self._reader(self._lines(text.lstrip("# ")))
             if all(any(column.is_headed(cell) for column in columns) for cell in cells)
         ]
 
@@ -188,15 +207,27 @@ def _places(columns: Sequence[Column], header: list[str] | None, sample: list[li
     return places
 
 
-def _title_rows(rows: list[tuple[int, list[str]]], columns: Sequence[Column], places: dict[str, int]) -> int:
-    """How many rows stand above the first that looks like data: titles, or unknown headings."""
-
-    def fits(cells: list[str], column: Column) -> bool:
-        cell = "".join(cells[places.get(column.name, len(cells)) :][:1]).strip()
-        return (is_number(cell) or not column.numeric) if cell else not column.required
-
-    fitting = (all(fits(cells, column) for column in columns) for _, cells in rows[:_TITLE_LINES])
-    return next((row for row, fit in enumerate(fitting) if fit), 0)
+def _title_rows(rows: list[list[str]], columns: Sequence[Column], places: dict[str, int]) -> int:
+    """How many rows stand above the data: titles, and headings that kee does not know."""
+    first_faulty = None
+    for row, cells in enumerate(rows):
+        found = {
+            column: "".join(cells[places.get(column.name, len(cells)) :][:1]).strip() for column in columns
+        }
+        if not all(cell for column, cell in found.items() if column.required and not column.numeric):
+            continue
+        odd = [
+            cell
+            for column, cell in found.items()
+            if column.numeric and (cell or column.required) and not is_number(cell)
+        ]
+        if not odd:
+            return row if first_faulty is None else first_faulty
+        if not all(map(_NO_VALUE.fullmatch, odd)):
+            first_faulty = None  # these are headings, so all above them was a title
+        elif first_faulty is None:
+            first_faulty = row
+    return first_faulty or 0
 
 
 def _cells_at(rows: pa.ListArray, place: int) -> pa.Array:

@@ -33,15 +33,15 @@ def retrofit_numberbatch(sources: Sequence[VectorFile], pairs: pa.Table) -> tupl
     merged = parts[0] if len(parts) == 1 else _merge(parts)
     matrix = _spread(np.pad(merged, ((0, len(rare_terms)), (0, 0))), graph)
     reached = np.asarray(matrix.any(axis=1))
-    if reached.all():
-        return words, matrix
-    return with_unknown_words(
-        list(compress(words, reached)), matrix[reached], list(compress(words, ~reached))
-    )
+    # A graph that touches no source has nothing to add, and prefixes alone would hide that.
+    unknown = list(compress(words, ~reached)) if graph[: len(rows)].nnz else []
+    return with_unknown_words(list(compress(words, reached)), matrix[reached], unknown)
 
 
 def with_unknown_words(words: list[str], matrix: Floats, unknown: Sequence[str]) -> tuple[list[str], Floats]:
     """Each gets the mean of the known words with its longest prefix, or is left out if it shares none."""
+    if not unknown:
+        return words, matrix
     order = sorted(range(len(words)), key=words.__getitem__)
     ordered = [words[row] for row in order]
 

@@ -60,7 +60,7 @@ def read_vector_file(
             for row, (word, filled) in enumerate(zip(words, np.asarray(matrix.any(axis=1)), strict=True)):
                 if word[:3] == "/c/" and (concept := _CONCEPT.fullmatch(word)):
                     if concept[1] != language:
-                        skipped["another language"] += 1
+                        skipped[f"not in --language {language}"] += 1
                         continue
                     word = concept[2]
                 word = word.replace("_", " ") if word.strip("_") == word else word
@@ -122,7 +122,10 @@ def _whole_lines(path: Path, encoding: str) -> Iterator[str]:
     """Blocks that end at a line feed, with one space between fields."""
     rest = ""
     for block in chain(stream_text(path, encoding), "\n"):
-        text, end, rest = (rest + block).rpartition("\n")
+        text = rest + block
+        if "\r" in text:  # a carriage return that ends the block may be half of a pair
+            text = re.sub(r"\r\n|\r(?!\Z)", "\n", text)
+        text, end, rest = text.rpartition("\n")
         if len(rest) > BLOCK_BYTES:
             raise KeeError(f"{path} has a line too long to be a vector. Name a file with one word a line.")
         text = text.replace("\t", " ")

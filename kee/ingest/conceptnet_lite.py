@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from kee.errors import KeeError
-from kee.facts import KNOWN_RELATIONS, Reading, make_facts, merge, relation_name
+from kee.facts import Reading, make_facts, merge
 from kee.ingest.conceptnet import OTHER_LANGUAGE, WEB_LINK, weighted_facts
 from kee.progress import SILENT, Progress
 
@@ -62,5 +62,4 @@ def read_conceptnet_lite(path: Path, language: str, progress: Progress = SILENT)
 
 def _dump_name(snake_case: str) -> str:
     """is_a as IsA, and dbpedia/known_for as dbpedia/knownFor."""
-    name = relation_name(snake_case)
-    return name if name in KNOWN_RELATIONS else re.sub("_(.)", lambda found: found[1].upper(), name)
+    return re.sub("(?:_|^(?!.*/))(.)", lambda found: found[1].upper(), snake_case)
