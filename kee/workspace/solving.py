@@ -21,7 +21,7 @@ from kee.solvers.settings import (
     FitSettings,
 )
 from kee.storage import load_arrays, save_arrays
-from kee.workspace.graph import GraphStage
+from kee.workspace.causal import CausalStage
 
 if TYPE_CHECKING:
     from kee.evaluation.accuracy import Evaluation
@@ -46,7 +46,7 @@ class FitResult:
     seconds: float
 
 
-class SolvingStage(GraphStage):
+class SolvingStage(CausalStage):
     def fit(
         self,
         solver: str = FITTED_SOLVERS[0],
@@ -146,7 +146,11 @@ class SolvingStage(GraphStage):
 
     @contextmanager
     def _solver(self, name: str, model: str, source: "DataSource") -> Iterator[Solver[Any]]:
-        yield self._pronoun_solver(name, model, source)
+        if name in CHOICE_SOLVERS:
+            with self._causal_solver(name, model) as solver:
+                yield solver
+        else:
+            yield self._pronoun_solver(name, model, source)
 
     def _pronoun_solver(self, name: str, model: str, source: "DataSource") -> Solver[PronounProblem]:
         from kee.solvers.combined import Combined
