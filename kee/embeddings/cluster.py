@@ -8,7 +8,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from kee.embeddings.sharing import damping
+from kee.embeddings.sharing import damping, stiff_directions
+from kee.embeddings.skipgram import Ints
 from kee.errors import KeeError
 from kee.vectors import Floats
 
@@ -29,7 +30,7 @@ class Cluster:
     def start(self, weights: Floats) -> None:
         """Give every process the first one's weights."""
 
-    def exchange(self, weights: Floats) -> None:
+    def exchange(self, weights: Floats, negative_table: Ints) -> None:
         """Merge what each process has learned since the last exchange."""
 
 
@@ -57,18 +58,19 @@ class TorchCluster(Cluster):
         self.share(self._agreed)
         weights[:] = self._agreed
 
-    def exchange(self, weights: Floats) -> None:
-        for side in (0, 1):
+    def exchange(self, weights: Floats, negative_table: Ints) -> None:
+        for side, stiff in enumerate(stiff_directions(self._agreed, negative_table)):
             rows, agreed = weights[:, side], self._agreed[:, side]
             changed = np.flatnonzero(self._sum((rows != agreed).any(axis=1).astype(np.int32)))
             for start in range(0, len(changed), _WORDS_AT_ONCE):
                 words = changed[start : start + _WORDS_AT_ONCE]
                 before = agreed[words]
                 change = rows[words] - before
-                summed = self._sum(np.column_stack([change, np.einsum("ij,ij->i", change, change)]))
-                change, sum_of_squares = summed[:, :-1], summed[:, -1]
-                scale = damping(sum_of_squares, np.einsum("ij,ij->i", change, change))
-                rows[words] = agreed[words] = before + scale[:, None] * change
+                sizes = np.vecdot(change, change), np.vecdot(change, stiff) ** 2
+                summed = self._sum(np.column_stack([change, *sizes]))
+                change = summed[:, :-2]
+                scale, shift = damping(*summed.T[-2:], np.vecdot(change, change), np.vecdot(change, stiff))
+                rows[words] = agreed[words] = before + scale[:, None] * change + shift[:, None] * stiff
 
     def _sum(self, array: NDArray[Any]) -> NDArray[Any]:
         import torch

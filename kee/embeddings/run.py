@@ -84,7 +84,7 @@ class Run:
         for number in range(state.rounds_done, state.rounds_done + rounds):
             self._trainer.train_round(number)
         with np.errstate(all="ignore"):
-            self._cluster.exchange(self._trainer.weights)
+            self._cluster.exchange(self._trainer.weights, self._trainer.odds.negative_table)
             state.rounds_done += rounds
             if state.rounds_done % schedule.rounds == 0:
                 self._end_epoch(state.rounds_done // schedule.rounds)

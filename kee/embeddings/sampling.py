@@ -62,7 +62,12 @@ def thin(tokens: Ints, spans: NDArray[np.int64], odds: Odds, state: int, text: T
     return int(end - margin)
 
 
+@kernel
 def draw_negatives(table: Ints, state: int, count: int) -> Ints:
     """Golden-ratio steps through the table, so that any few neighbours span common and rare words."""
-    points = (np.uint64(state) + np.arange(count, dtype=np.uint64) * np.uint64(_GOLDEN)) >> np.uint64(32)
-    return np.asarray(table[points * np.uint64(len(table)) >> np.uint64(32)])
+    drawn = np.empty(count, np.int32)
+    point, half = np.uint64(state), np.uint64(32)
+    for at in range(count):
+        point += np.uint64(_GOLDEN)
+        drawn[at] = table[(point >> half) * np.uint64(len(table)) >> half]
+    return drawn

@@ -9,16 +9,19 @@ from numpy.typing import NDArray
 
 from kee.settings import TrainSettings
 
-ROUND_TOKENS = 1 << 20
-"""For all threads of a process together, which bounds both their private rows and how stale those get."""
-MIN_TURN_TOKENS = 1 << 16
+ROUND_TOKENS = 1 << 22
+"""At most, for all threads of a process together; this is what bounds their private rows."""
+MIN_TURN_TOKENS = 1 << 14
+"""Shorter turns would spend their time merging, so a small corpus gets fewer threads instead."""
 SPAN_TOKENS = 1 << 14
-MIN_ROUNDS = 32
-"""In an epoch of a small corpus, so that threads still see each other's work often."""
-EXCHANGES = 32
-"""Between processes, in an epoch."""
-MIN_WORKER_TOKENS = 1 << 15
-SMALLEST_TURN_TOKENS = 1 << 10
+MIN_SPAN_TOKENS = 1 << 10
+EXCHANGE_TOKENS = 1 << 26
+"""At most, for each process between two exchanges."""
+
+
+def _merges_needed(workers: int) -> int:
+    """In a whole run. The more workers there are, the more often they must see each other's work."""
+    return max(64, 16 * workers)
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,16 @@ class Schedule:
 
     @classmethod
     def plan(cls, tokens: int, settings: TrainSettings, processes: int) -> "Schedule":
-        threads = max(1, min(settings.threads, tokens // (MIN_WORKER_TOKENS * processes)))
-        share = math.ceil(tokens / (threads * processes))
-        turn = min(
-            max(ROUND_TOKENS // threads, MIN_TURN_TOKENS), max(share // MIN_ROUNDS, SMALLEST_TURN_TOKENS)
-        )
-        rounds, turn_spans = math.ceil(share / turn), math.ceil(turn / SPAN_TOKENS)
+        def rounds_for(threads: int) -> int:
+            return math.ceil(_merges_needed(threads * processes) / settings.epochs)
+
+        threads = settings.threads
+        while threads > 1 and tokens < MIN_TURN_TOKENS * threads * processes * rounds_for(threads):
+            threads -= 1
+        rounds = max(rounds_for(threads), math.ceil(tokens / processes / ROUND_TOKENS))
+        # Windows end where spans do, so a tiny corpus must not be cut into crumbs.
+        rounds = max(1, min(rounds, tokens // (processes * MIN_SPAN_TOKENS)))
+        turn_spans = math.ceil(tokens / (rounds * threads * processes * SPAN_TOKENS))
         return cls(tokens, threads, processes, rounds, turn_spans, settings.epochs, settings.seed)
 
     @property
@@ -49,7 +56,10 @@ class Schedule:
 
     @property
     def rounds_per_exchange(self) -> int:
-        return max(1, self.rounds // EXCHANGES) if self.processes > 1 else 1
+        if self.processes == 1:
+            return 1
+        longest = EXCHANGE_TOKENS // (self.longest_turn * self.threads)
+        return max(1, min(longest, self.total_rounds // _merges_needed(self.processes)))
 
     @property
     def turns(self) -> int:

@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 
 from kee.embeddings.lanes import LANES, count_bits, fma, inlined, kernel, load, prefetch, splat, store, total
 from kee.embeddings.skipgram import Ints
-from kee.vectors import Floats
+from kee.vectors import Floats, unit_rows
 
 Bits = NDArray[np.uint64]
 
 _ONE = np.uint64(1)
+_OVERSHOOT = 1.7
+"""Times the average that agreeing changes are merged into; from 2 up, errors would grow."""
 
 
 class Loans(NamedTuple):
@@ -27,13 +29,27 @@ class Loans(NamedTuple):
     """Where a thread keeps its copy of the block's first borrowed word; the next ones follow it."""
 
 
-def damping(sum_of_squares: Any, square_of_sum: Any) -> Any:
-    """What to scale the sum of several changes to one row by.
+def stiff_directions(weights: Floats, negative_table: Ints) -> Floats:
+    """(2, columns): for input rows and output rows, the unit mean of the rows that they are multiplied by.
+
+    The loss curves far more sharply that way than any other, so a few steps settle a row along it.
+    """
+    return unit_rows(weights[negative_table[:: len(negative_table) // 256]].mean(axis=0)[::-1].copy())
+
+
+def damping(squares: Any, along_squares: Any, sum_square: Any, along_sum: Any) -> tuple[Any, Any]:
+    """Merges several changes to a row into `scale` * their sum + `shift` * the stiff direction.
 
     Unrelated changes add up. Changes that agree each corrected the same error, so they are averaged:
-    their plain sum would overshoot, and with many threads diverge.
+    their plain sum would overshoot, and with many threads diverge. They nearly always agree along the
+    stiff direction, which is judged apart so that it does not hold the others back.
+
+    Takes the sums of the changes' squared lengths and squared parts along that direction, then the
+    squared length of their sum and its part along it; numbers or arrays alike.
     """
-    return sum_of_squares / np.maximum(np.maximum(square_of_sum, sum_of_squares), np.float32(1e-30))
+    across = np.maximum(squares - along_squares, 0) / np.maximum(sum_square - along_sum**2, 1e-30)
+    scale = np.minimum(_OVERSHOOT * across, 1)
+    return scale, (np.minimum(along_squares / np.maximum(along_sum**2, 1e-30), 1) - scale) * along_sum
 
 
 _damping = inlined(damping)
@@ -87,36 +103,48 @@ def redirect(words: Ints, loans: Loans, thread: int) -> None:
         words[at] = slot if borrowed[block] & bit else word
 
 
+@inlined
+def _merge_row(
+    weights: Floats, row: int, copies: NDArray[np.int64], side: int, stiff: Floats, change: Floats
+) -> None:
+    width = len(change)
+    squares = sum_square = splat(0.0)
+    along_sum = along_squares = 0.0
+    change[:] = 0
+    for copy in copies:
+        along = sum_square = splat(0.0)
+        for column in range(0, width, LANES):
+            one = load(weights, copy + side + column) - load(weights, row + side + column)
+            summed = load(change, column) + one
+            store(change, column, summed)
+            squares, sum_square = fma(one, one, squares), fma(summed, summed, sum_square)
+            along = fma(one, load(stiff, side + column), along)
+        along_sum, along_squares = along_sum + total(along), along_squares + total(along) ** 2
+    scale, shift = _damping(total(squares), along_squares, total(sum_square), along_sum)
+    for column in range(0, width, LANES):
+        merged = fma(load(change, column), splat(scale), load(weights, row + side + column))
+        store(weights, row + side + column, fma(load(stiff, side + column), splat(shift), merged))
+
+
 @kernel
-def merge(weights: Floats, width: int, loans: Loans, thread: int) -> None:
-    """Fold all threads' copies back into this thread's share of the words."""
+def merge(weights: Floats, width: int, loans: Loans, stiff: Floats, thread: int) -> None:
+    """Fold all threads' copies back into this thread's share of the words. `stiff` is flat."""
     threads, blocks = loans.borrowed.shape
-    copies = np.empty(threads, np.int64)
-    change = np.empty(width, np.float32)
+    copies, change = np.empty(threads, np.int64), np.empty(width, np.float32)
+    stride = 2 * width
     for block in range(thread, blocks, threads):
         bits = np.uint64(0)
         for other in range(threads):
             bits |= loans.borrowed[other, block]
         while bits:
-            row, bit = (block * 64 + _lowest(bits)) * 2 * width, bits & ~(bits - _ONE)
+            row, bit = (block * 64 + _lowest(bits)) * stride, bits & ~(bits - _ONE)
             bits ^= bit
-            ahead = (block * 64 + _lowest(bits)) * 2 * width
             count = 0
             for other in range(threads):
                 borrowed = loans.borrowed[other, block]
-                copies[count] = _slot(borrowed, loans.first_slot[other, block], bit) * 2 * width
+                copies[count] = _slot(borrowed, loans.first_slot[other, block], bit) * stride
                 count += borrowed & bit != 0
-            for side in (0, width):
-                sum_of_squares = square_of_sum = splat(0.0)
-                for column in range(0, width, LANES):
-                    prefetch(weights, ahead + side + column)
-                    before, summed = load(weights, row + side + column), splat(0.0)
-                    for copy in range(count):
-                        one = load(weights, copies[copy] + side + column) - before
-                        summed, sum_of_squares = summed + one, fma(one, one, sum_of_squares)
-                    square_of_sum = fma(summed, summed, square_of_sum)
-                    store(change, column, summed)
-                scale = splat(_damping(total(sum_of_squares), total(square_of_sum)))
-                for column in range(0, width, LANES):
-                    at = row + side + column
-                    store(weights, at, fma(load(change, column), scale, load(weights, at)))
+            for column in range(0, stride, LANES):
+                prefetch(weights, (block * 64 + _lowest(bits)) * stride + column)
+            _merge_row(weights, row, copies[:count], 0, stiff, change)
+            _merge_row(weights, row, copies[:count], width, stiff, change)

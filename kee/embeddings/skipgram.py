@@ -33,6 +33,10 @@ from kee.vectors import Floats
 GROUP = 4
 MAX_NEGATIVE_WEIGHT = 4
 """Of one shared negative on one word. Fewer, heavier negatives are faster but noisier."""
+NEGATIVE_REUSE = 16
+NEGATIVE_CYCLE = 1021
+"""Groups go round this many of the drawn negatives, which stay in the cache, while the round slides along
+the draws so that each is used NEGATIVE_REUSE times."""
 
 Ints = NDArray[np.int32]
 Four = tuple[int, int, int, int]
@@ -70,6 +74,20 @@ def make_window(size: int, negatives: int) -> Window:
     shared = GROUP * math.ceil(negatives * (size + 1) / MAX_NEGATIVE_WEIGHT / GROUP)
     pair_weights = (inside / within_reach).astype(np.float32).ravel()
     return Window(reach, reach + 3 * GROUP, pair_weights, shared, negatives / shared)
+
+
+def negatives_needed(length: int, window: Window) -> int:
+    return (
+        (length // GROUP + 2) * window.shared_negatives // NEGATIVE_REUSE
+        + NEGATIVE_CYCLE
+        + window.shared_negatives
+    )
+
+
+@inlined
+def first_negative(group: int, window: Window) -> int:
+    used = group * window.shared_negatives
+    return used // NEGATIVE_REUSE + used % NEGATIVE_CYCLE
 
 
 @inlined
@@ -142,7 +160,7 @@ def train_text(
     """One pass over `length` words.
 
     `weights` is flat: for each word its input row, then its output row, each `width` long.
-    Groups take their negatives from `negatives` in turn, going round as often as needed.
+    `negatives` holds `negatives_needed` draws.
     """
     words, lines, refunds = text
     contexts = GROUP + 2 * window.reach
@@ -151,8 +169,8 @@ def train_text(
     steps = np.empty(count * GROUP, np.float32)
     zero, one = splat(0.0), splat(1.0)
     stride = 2 * width
-    turn = 0
-    for start in range(window.margin, window.margin + length, GROUP):
+    for group, start in enumerate(range(window.margin, window.margin + length, GROUP)):
+        drawn, drawn_next = first_negative(group, window), first_negative(group + 1, window)
         left = start - window.reach
         inputs = (
             words[start] * stride,
@@ -162,9 +180,8 @@ def train_text(
         )
         for target in range(contexts):
             targets[target] = words[np.uint64(left + target)] * stride + width
-        for target in range(contexts, count):
-            targets[np.uint64(target)] = negatives[np.uint64(turn)] * stride + width
-            turn = turn + 1 if turn + 1 < len(negatives) else 0
+        for negative in range(window.shared_negatives):
+            targets[np.uint64(contexts + negative)] = negatives[np.uint64(drawn + negative)] * stride + width
 
         for first in range(0, count, GROUP):
             store(steps, first * GROUP, _sigmoid(_dot_tile(weights, inputs, targets, first, width)))
@@ -192,8 +209,5 @@ def train_text(
                 ahead = words[np.uint64(left + contexts + GROUP + word)] * stride + 2 * column
                 prefetch(weights, ahead)
                 prefetch(weights, ahead + LANES)
-            for target in range(window.shared_negatives):
-                prefetch(
-                    weights,
-                    negatives[np.uint64(min(turn + target, len(negatives) - 1))] * stride + width + column,
-                )
+            for negative in range(window.shared_negatives):
+                prefetch(weights, negatives[np.uint64(drawn_next + negative)] * stride + width + column)

@@ -13,14 +13,11 @@ from kee.embeddings.hinge import Batch, train_constraints
 from kee.embeddings.lanes import LANES
 from kee.embeddings.sampling import draw_negatives, make_odds, thin
 from kee.embeddings.schedule import Schedule
-from kee.embeddings.skipgram import GROUP, Ints, Text, make_window, train_text
+from kee.embeddings.skipgram import GROUP, Ints, Text, make_window, negatives_needed, train_text
 from kee.embeddings.token_cache import TokenCache
 from kee.embeddings.vocabulary import Vocabulary
 from kee.settings import TrainSettings
 from kee.vectors import Floats
-
-NEGATIVE_POOL = 1 << 14
-"""Distinct draws in a turn, at most. Going round a pool keeps negatives in the cache and shared words few."""
 
 
 class Turn(NamedTuple):
@@ -57,11 +54,13 @@ class Trainer:
         self._stream = ConstraintStream(pool, emphasis.astype(np.float32), settings.seed)
 
         self._private = settings.repeatable and threads > 1
-        turn_words = self._text_capacity + NEGATIVE_POOL + 4 * (self._stream.draws // self.schedule.turns + 1)
+        turn_words = self._text_capacity + negatives_needed(self._text_capacity, self.window)
+        turn_words += 4 * (self._stream.draws // self.schedule.turns + 1)
         self._slots = min(size, turn_words) if self._private else 0
         self._width = -(-settings.dim // LANES) * LANES
         self._flat = _aligned_zeros((size + threads * self._slots) * 2 * self._width)
-        self.weights: Floats = self._flat.reshape(-1, 2, self._width)[:size, :, : settings.dim]
+        self._padded = self._flat.reshape(-1, 2, self._width)
+        self.weights: Floats = self._padded[:size, :, : settings.dim]
         """(words, 2, dim): input rows and output rows."""
         start = np.random.default_rng(settings.seed).random((size, settings.dim), np.float32)
         self.weights[:, 0] = (start - 0.5) * (2 / settings.dim)
@@ -81,7 +80,8 @@ class Trainer:
             self._on_all_threads(lambda thread: self._prepare(number, thread))
         rate = self.settings.learning_rate * (1 - (number + 0.5) / self.schedule.total_rounds)
         self._on_all_threads(lambda thread: self._train(rate, thread))
-        self._on_all_threads(lambda thread: self._merge_and_prepare(number + 1, thread))
+        stiff = sharing.stiff_directions(self._padded, self.odds.negative_table).ravel()
+        self._on_all_threads(lambda thread: self._merge_and_prepare(stiff, number + 1, thread))
         self._prepared_round = number + 1
 
     def sample_turn(self, round_number: int, process: int, thread: int, text: Text | None = None) -> Turn:
@@ -90,11 +90,10 @@ class Trainer:
         states = np.random.SeedSequence([self.settings.seed, epoch, turn]).generate_state(2, np.uint64) >> 1
         text, margin = text or self._blank_text(), self.window.margin
         length = thin(self._tokens, self.schedule.spans(epoch, turn), self.odds, int(states[0]), text, margin)
-        draws = min(NEGATIVE_POOL - 1, (length // GROUP + 1) * self.window.shared_negatives)
         return Turn(
             Text._make(column[: length + 2 * margin] for column in text),
             length,
-            draw_negatives(self.odds.negative_table, int(states[1]), draws),
+            draw_negatives(self.odds.negative_table, int(states[1]), negatives_needed(length, self.window)),
             self._stream.batch(turn, self.schedule.turns),
         )
 
@@ -131,9 +130,9 @@ class Trainer:
         train_text(self._flat, self._width, turn.text, turn.length, turn.negatives, self.window, rate)
         train_constraints(self._flat, self._width, turn.constraints, rate)
 
-    def _merge_and_prepare(self, next_round: int, thread: int) -> None:
+    def _merge_and_prepare(self, stiff: Floats, next_round: int, thread: int) -> None:
         if self._private:
-            sharing.merge(self._flat, self._width, self._loans, thread)
+            sharing.merge(self._flat, self._width, self._loans, stiff, thread)
         self._prepare(next_round, thread)
 
 
