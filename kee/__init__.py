@@ -1,7 +1,6 @@
 """Common sense in word vectors, with the work shown."""
 
 from kee.errors import KeeError
-from kee.settings import TrainSettings
 from kee.workspace import Workspace
 
-__all__ = ["KeeError", "TrainSettings", "Workspace"]
+__all__ = ["KeeError", "Workspace"]

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from kee.errors import KeeError
+from kee.errors import EncodingError, KeeError
 
 PathLike = str | os.PathLike[str]
 DEFAULT_ENCODING = "utf-8"
@@ -28,7 +28,7 @@ def reading(path: Path) -> Iterator[None]:
     except (IsADirectoryError, PermissionError) as error:
         raise KeeError(f"Cannot read {path}: {error.strerror}. Name a file that you may read.") from None
     except UnicodeError:
-        raise KeeError(
+        raise EncodingError(
             f"{path} is not text in the expected encoding. "
             "Save it as UTF-8, or name its encoding, as in --encoding cp1252."
         ) from None

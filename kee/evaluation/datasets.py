@@ -2,12 +2,12 @@
 
 import codecs
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kee.catalogue import resolve
-from kee.errors import KeeError
+from kee.errors import KeeError, prefixed
 from kee.evaluation.conll import read_conll
 from kee.evaluation.json_lines import read_json_lines
 from kee.evaluation.winograd import read_schemas
@@ -54,12 +54,12 @@ class DataSource:
         start = self._start()[:1]
         if start == b"{" or (start and {".json", ".jsonl"} & set(self.path.suffixes)):
             text = read_text(self.path, self._encoding)
-            with self._naming_the_file():
+            with prefixed(self.path):
                 return read_json_lines(text)
         if start != b"<":
             return None
         root = read_xml(self.path)
-        with self._naming_the_file():
+        with prefixed(self.path):
             dataset: Dataset[Any]
             if root.tag == "copa-corpus":
                 from kee.evaluation.copa import read_copa
@@ -79,10 +79,3 @@ class DataSource:
         if start is None:
             raise KeeError(f"{self.path} is empty. Name a file that holds a data set.")
         return start
-
-    @contextmanager
-    def _naming_the_file(self) -> Iterator[None]:
-        try:
-            yield
-        except KeeError as error:
-            raise KeeError(f"{self.path}: {error}") from None

@@ -138,8 +138,7 @@ class SolvingStage(CausalStage):
                     f"{source.name} holds word pairs, so the vectors are scored, not {solver}."
                 )
             return score_similarity(self.vectors(model), content, source.name)
-        pronouns = isinstance(content.problems[0], PronounProblem)
-        suitable = PRONOUN_SOLVERS if pronouns else CHOICE_SOLVERS
+        suitable = solvers_for(content)
         name = _check_solver(solver or suitable[0], suitable, f"answers {source.name}")
         with self._solver(name, model, source) as ready:
             return score_solver(ready, content, names=(name, source.name))
@@ -184,6 +183,11 @@ class SolvingStage(CausalStage):
         from kee.evaluation.datasets import DataSource
 
         return DataSource(dataset, encoding, self.progress)
+
+
+def solvers_for(dataset: Dataset[Any]) -> Sequence[str]:
+    """The default comes first."""
+    return PRONOUN_SOLVERS if isinstance(dataset.problems[0], PronounProblem) else CHOICE_SOLVERS
 
 
 def _check_solver(solver: str, among: Sequence[str], clause: str) -> str:

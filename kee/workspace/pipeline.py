@@ -1,0 +1,204 @@
+"""`kee pipeline`: ingest, train, fit and evaluate by a recipe, skipping what is up to date."""
+
+import shutil
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kee.catalogue import resolve
+from kee.corpus import corpus_files
+from kee.errors import KeeError
+from kee.files import PathLike, file_hash
+from kee.problems import Dataset
+from kee.solvers.settings import FITTED_SOLVERS
+from kee.storage import read_record, write_record, writing
+from kee.text import TOKENISER_VERSION
+from kee.workspace.ingest import IngestStage
+from kee.workspace.recipe import BUNDLED_RECIPES, Recipe, TrainStep, read_recipe
+from kee.workspace.solving import SolvingStage, solvers_for
+from kee.workspace.training import TrainingStage
+
+if TYPE_CHECKING:
+    from kee.evaluation.statistics import Interval
+
+
+@dataclass(frozen=True)
+class Stage:
+    stage: str
+    name: str
+    """The knowledge base or the model."""
+    skipped: bool
+    seconds: float
+
+
+@dataclass(frozen=True)
+class ModelSummary:
+    model: str
+    kbs: list[str]
+    tokens: int
+    vocabulary: int
+    constraints: int
+
+
+@dataclass(frozen=True)
+class Score:
+    model: str
+    dataset: str
+    solver: str | None
+    """None for a similarity set."""
+    score: float
+    """Accuracy, or Spearman's correlation."""
+    interval: "Interval | None"
+    scored: int
+    """Problems, or the pairs whose words the model has."""
+    total: int
+    baselines: dict[str, float]
+    in_constraints: int
+    """Scored pairs that were not held out of the knowledge."""
+
+
+@dataclass(frozen=True)
+class PipelineResult:
+    recipe: str
+    note: str
+    workspace: Path
+    stages: list[Stage]
+    models: list[ModelSummary]
+    scores: list[Score]
+
+
+class PipelineStage(IngestStage, TrainingStage, SolvingStage):
+    def pipeline(self, recipe: PathLike = BUNDLED_RECIPES[0], *, resume: bool = False) -> PipelineResult:
+        """Run `starter`, `full` or a TOML file. `resume` takes up training where it was stopped."""
+        plan = read_recipe(recipe)
+        corpora = self._check_inputs(plan)
+        tests = [
+            (name, solver) for name in plan.evaluate.datasets for solver in self._solvers_to_score(plan, name)
+        ]
+        stages = [
+            self._stage(
+                ("ingest", kb),
+                partial(self.ingest_is_current, kb, step.source, step.settings),
+                partial(self.ingest, kb, step.source, step.settings),
+            )
+            for kb, step in plan.ingest.items()
+        ]
+        for model in plan.models:
+            stages.append(self._train_stage(plan, model, corpora[model], resume))
+            if plan.fit:
+                arguments = {"dataset": plan.fit.dataset, "model": model, **asdict(plan.fit.settings)}
+                stages.append(
+                    self._stage(
+                        ("fit", model),
+                        partial(self.fit_is_current, **arguments),
+                        partial(self.fit, device=plan.fit.device, **arguments),
+                    )
+                )
+        scores = [self._score(plan, model, *test) for test in tests for model in plan.models]
+        models = [self._summary(model) for model in plan.models]
+        return PipelineResult(plan.name, plan.note, self.path, stages, models, scores)
+
+    def _check_inputs(self, plan: Recipe) -> dict[str, list[Path]]:
+        """Fetch and check now what would otherwise fail after hours. Returns each model's corpus files."""
+        ingested = set(map(self._kb_name, plan.ingest))
+        for step in plan.models.values():
+            names = ",".join([step.knowledge.kb] if isinstance(step.knowledge.kb, str) else step.knowledge.kb)
+            self._chosen_kbs([kb for kb in names.split(",") if kb.strip().lower() not in {*ingested, "all"}])
+            self._held_out_pairs(step.knowledge, step.settings.encoding)
+        if plan.fit and plan.fit.dataset:
+            next(self._data_source(plan.fit.dataset, plan.fit.settings.encoding).for_fitting(), None)
+        return {
+            model: corpus_files(resolve(name, self.progress) for name in step.corpus)
+            for model, step in plan.models.items()
+        }
+
+    def _solvers_to_score(self, plan: Recipe, dataset: str) -> list[str | None]:
+        content = self._data_source(plan.evaluate.datasets[dataset], plan.evaluate.encoding).for_evaluation()
+        if not isinstance(content, Dataset):
+            return [None]
+        ready = [solver for solver in solvers_for(content) if plan.fit or solver not in FITTED_SOLVERS]
+        return [solver for solver in plan.evaluate.solvers if solver in ready] or [ready[0]]
+
+    def _stage(
+        self, names: tuple[str, str], is_current: Callable[[], bool], run: Callable[[], object]
+    ) -> Stage:
+        began, title = time.perf_counter(), " ".join(names)
+        with self.progress.task(title):
+            if not (skipped := is_current()):
+                run()
+        seconds = time.perf_counter() - began
+        self.progress.note(f"{title}: up to date" if skipped else f"{title}: done in {seconds:.1f} s")
+        return Stage(*names, skipped, seconds)
+
+    def _train_stage(self, plan: Recipe, model: str, corpus: list[Path], resume: bool) -> Stage:
+        step, stamp_file = plan.models[model], self._model_folder(model) / "pipeline.json"
+        inputs = self._training_inputs(step, corpus)
+        fingerprint, stamp = self._fingerprint(model), _read_stamp(stamp_file)
+        if stamp.get("vectors") != fingerprint:
+            stamp = {}
+
+        def train() -> None:
+            if fingerprint and stamp.get("recipe") != plan.name:
+                self._keep_copy(model, fingerprint)
+            self._train(corpus, step.knowledge, step.settings, model, resume)
+            write_record(
+                stamp_file, {"recipe": plan.name, "inputs": inputs, "vectors": self._fingerprint(model)}
+            )
+
+        return self._stage(("train", model), lambda: stamp.get("inputs") == inputs, train)
+
+    def _training_inputs(self, step: TrainStep, corpus: list[Path]) -> dict[str, Any]:
+        from importlib.metadata import version
+
+        return {
+            "version": [version("kee"), TOKENISER_VERSION],
+            # Another number of cores gives other bytes but no better model.
+            "settings": {**asdict(step.settings), "threads": None},
+            # Paths count, since `fit` goes back to the files that the model names.
+            "corpus": [[str(file.absolute()), file_hash(file)] for file in corpus],
+            "knowledge": self._knowledge_hash(step.knowledge, step.settings.encoding),
+        }
+
+    def _fingerprint(self, model: str) -> str | None:
+        """None where the model is absent or damaged."""
+        try:
+            return self.vectors(model).fingerprint
+        except KeeError:
+            return None
+
+    def _keep_copy(self, model: str, fingerprint: str) -> None:
+        """A model that this recipe did not make may have cost hours."""
+        copy = self._model_folder(f"{model[:80]}-{fingerprint[:8]}")
+        with writing(copy):
+            shutil.copytree(self._model_folder(model), copy, dirs_exist_ok=True)
+        self.progress.note(
+            f"This recipe did not make the model {model!r}, so a copy is kept as {copy.name!r}."
+        )
+
+    def _score(self, plan: Recipe, model: str, dataset: str, solver: str | None) -> Score:
+        from kee.evaluation.accuracy import Evaluation
+
+        result = self.evaluate(
+            solver, plan.evaluate.datasets[dataset], model=model, encoding=plan.evaluate.encoding
+        )
+        score = partial(Score, model, dataset, solver, interval=result.interval, total=result.total)
+        if isinstance(result, Evaluation):
+            return score(result.accuracy, scored=result.total, baselines=result.baselines, in_constraints=0)
+        return score(
+            result.spearman, scored=result.covered, baselines={}, in_constraints=result.in_constraints
+        )
+
+    def _summary(self, model: str) -> ModelSummary:
+        record = read_record(self._model_file(model), "Run the pipeline again.")
+        counts = (record["training"][key] for key in ("tokens", "vocabulary", "constraints"))
+        return ModelSummary(model, record["knowledge"].get("kbs", []), *counts)
+
+
+def _read_stamp(path: Path) -> dict[str, Any]:
+    try:
+        return read_record(path, "")
+    except KeeError:
+        return {}
