@@ -1,6 +1,6 @@
-"""Sixteen floats as one Numba value, and the few other instructions that Numba does not expose.
+"""A register of floats as one Numba value, and the few other instructions that Numba does not expose.
 
-LLVM splits the vector into whatever registers the CPU has, so nothing here needs AVX-512.
+It holds 16 with AVX-512, else 8, which LLVM splits further on CPUs with narrower registers.
 Loads and stores take a flat float32 array and an offset, and check no bounds.
 """
 
@@ -10,10 +10,13 @@ from typing import Any, TypeVar, cast
 
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 16
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+LANES = 16 if "+avx512f" in _FEATURES else 8
+CACHE_LINE = 16
+"""In floats."""
 
 Lanes = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -131,7 +134,7 @@ def _prefetch(builder: Any, data: Any, offset: Any) -> Any:
 
 
 def _total(builder: Any, vector: Any) -> Any:
-    for half in (8, 4, 2, 1):
+    for half in (half for half in (8, 4, 2, 1) if half < LANES):
         vector = builder.fadd(vector, _shuffle(builder, vector, vector, [i ^ half for i in range(LANES)]))
     return builder.extract_element(vector, _INT32(0))
 
@@ -155,7 +158,7 @@ prefetch = _instruction(types.void, _prefetch, None, types.intp)
 splat = _instruction(_lanes, _splat, types.float32)
 total = _instruction(types.float32, _total, _lanes)
 fma = _instruction(
-    _lanes, lambda builder, *abc: _call(builder, "llvm.fmuladd.v16f32", _VECTOR, *abc), *[_lanes] * 3
+    _lanes, lambda builder, *abc: _call(builder, f"llvm.fmuladd.v{LANES}f32", _VECTOR, *abc), *[_lanes] * 3
 )
 if_equal = _choose("==")
 if_less = _choose("<")
@@ -163,6 +166,6 @@ count_bits = _instruction(types.int64, lambda builder, bits: builder.ctpop(bits)
 
 load_tiled = _load_four([lane % 4 for lane in range(LANES)])  # a b c d a b c d ...
 load_spread = _load_four([lane // 4 for lane in range(LANES)])  # a a a a b b b b ...
-# Add neighbouring lanes within each quarter, or neighbouring quarters: the left's sums, then the right's.
-add_lanes = _add_pairs([quarter + lane for quarter in range(0, 16, 4) for lane in (0, 2, 16, 18)], 1)
-add_quarters = _add_pairs([quarter + lane for quarter in range(0, 32, 8) for lane in range(4)], 4)
+# Add neighbouring lanes within each four (a quad), or neighbouring quads: the left's sums, then the right's.
+add_lanes = _add_pairs([quad + lane for quad in range(0, LANES, 4) for lane in (0, 2, LANES, LANES + 2)], 1)
+add_quads = _add_pairs([quad + lane for quad in range(0, 2 * LANES, 8) for lane in range(4)], 4)

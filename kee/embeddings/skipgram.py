@@ -2,7 +2,7 @@
 
 Four neighbouring words (a group) take one step together, against the words around them and a few
 shared negatives (the targets). Pairs are weighted so that the expected gradient is word2vec's, and are
-worked on as tiles of 4 targets x 4 words, which fill one vector: lane 4 * target + word.
+worked on as tiles of 2 or 4 targets x 4 words, which fill one vector: lane 4 * target + word.
 """
 
 import math
@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kee.embeddings.lanes import (
+    CACHE_LINE,
     LANES,
     Lanes,
     add_lanes,
-    add_quarters,
+    add_quads,
     fma,
     if_equal,
     if_less,
@@ -31,10 +32,12 @@ from kee.embeddings.lanes import (
 from kee.vectors import Floats
 
 GROUP = 4
+TILE = LANES // GROUP
+"""Targets whose pairs with a group fill one vector."""
 MAX_NEGATIVE_WEIGHT = 4
 """Of one shared negative on one word. Fewer, heavier negatives are faster but noisier."""
 NEGATIVE_REUSE = 16
-NEGATIVE_CYCLE = 1021
+NEGATIVE_CYCLE = 251
 """Groups go round this many of the drawn negatives, which stay in the cache, while the round slides along
 the draws so that each is used NEGATIVE_REUSE times."""
 
@@ -126,20 +129,17 @@ def _fold_four(sums: FourLanes) -> Lanes:
 
 @inlined
 def _dot_tile(weights: Floats, inputs: Four, targets: NDArray[np.int64], first: int, width: int) -> Lanes:
-    outputs = targets[first], targets[first + 1], targets[first + 2], targets[first + 3]
     zero = splat(0.0)
     a = b = c = d = (zero, zero, zero, zero)
     for column in range(0, width, LANES):
-        x, y = _load_four(weights, inputs, column), _load_four(weights, outputs, column)
-        a, b, c, d = (
-            _fma_four(x, y[0], a),
-            _fma_four(x, y[1], b),
-            _fma_four(x, y[2], c),
-            _fma_four(x, y[3], d),
-        )
-    return add_quarters(
-        add_quarters(_fold_four(a), _fold_four(b)), add_quarters(_fold_four(c), _fold_four(d))
-    )
+        x = _load_four(weights, inputs, column)
+        a = _fma_four(x, load(weights, targets[first] + column), a)
+        b = _fma_four(x, load(weights, targets[first + 1] + column), b)
+        if TILE == 4:
+            c = _fma_four(x, load(weights, targets[first + 2] + column), c)
+            d = _fma_four(x, load(weights, targets[first + 3] + column), d)
+    dots = add_quads(_fold_four(a), _fold_four(b))
+    return add_quads(dots, add_quads(_fold_four(c), _fold_four(d))) if TILE == 4 else dots
 
 
 @inlined
@@ -183,21 +183,26 @@ def train_text(
         for negative in range(window.shared_negatives):
             targets[np.uint64(contexts + negative)] = negatives[np.uint64(drawn + negative)] * stride + width
 
-        for first in range(0, count, GROUP):
-            store(steps, first * GROUP, _sigmoid(_dot_tile(weights, inputs, targets, first, width)))
+        for first in range(0, count, TILE):
+            store(steps, first * GROUP, _dot_tile(weights, inputs, targets, first, width))
+        for negative in range(window.shared_negatives):
+            ahead = negatives[np.uint64(drawn_next + negative)] * stride + width
+            for column in range(0, width, CACHE_LINE):
+                prefetch(weights, ahead + column)
 
         own_lines, context_weight = load_tiled(lines, start), zero
-        for first in range(0, contexts, GROUP):
+        for first in range(0, contexts, TILE):
             weight = load(window.pair_weights, first * GROUP) * splat(rate)
             weight = if_equal(load_spread(lines, left + first), own_lines, weight, zero)
             context_weight = context_weight + weight
             # word2vec skips a negative that is the pair's own target; this gives the same on average.
-            likelihood = load(steps, first * GROUP) * (one - load_spread(refunds, left + first))
+            likelihood = _sigmoid(load(steps, first * GROUP)) * (one - load_spread(refunds, left + first))
             store(steps, first * GROUP, weight * (one - likelihood))
-        context_weight = add_quarters(context_weight, context_weight)
-        push = add_quarters(context_weight, context_weight) * splat(-window.negative_weight)
-        for first in range(contexts, count, GROUP):
-            store(steps, first * GROUP, push * load(steps, first * GROUP))
+        if TILE == 4:
+            context_weight = add_quads(context_weight, context_weight)
+        push = add_quads(context_weight, context_weight) * splat(-window.negative_weight)
+        for first in range(contexts, count, TILE):
+            store(steps, first * GROUP, push * _sigmoid(load(steps, first * GROUP)))
 
         for column in range(0, width, LANES):
             x, moves = _load_four(weights, inputs, column), (zero, zero, zero, zero)
@@ -208,6 +213,5 @@ def train_text(
                 store(weights, inputs[word] + column, load(weights, inputs[word] + column) + moves[word])
                 ahead = words[np.uint64(left + contexts + GROUP + word)] * stride + 2 * column
                 prefetch(weights, ahead)
-                prefetch(weights, ahead + LANES)
-            for negative in range(window.shared_negatives):
-                prefetch(weights, negatives[np.uint64(drawn_next + negative)] * stride + width + column)
+                if LANES == CACHE_LINE:
+                    prefetch(weights, ahead + LANES)

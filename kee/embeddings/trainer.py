@@ -10,7 +10,7 @@ from kee.constraint_pool import ConstraintPool
 from kee.embeddings import sharing
 from kee.embeddings.constraint_stream import ConstraintStream
 from kee.embeddings.hinge import Batch, train_constraints
-from kee.embeddings.lanes import LANES
+from kee.embeddings.lanes import CACHE_LINE, LANES
 from kee.embeddings.sampling import draw_negatives, make_odds, thin
 from kee.embeddings.schedule import Schedule
 from kee.embeddings.skipgram import GROUP, Ints, Text, make_window, negatives_needed, train_text
@@ -138,6 +138,6 @@ class Trainer:
 
 def _aligned_zeros(size: int) -> Floats:
     """Starts on a cache line, so that no vector straddles two. Pages never written take no memory."""
-    spacious = np.zeros(size + LANES, np.float32)
-    start = -spacious.ctypes.data % (4 * LANES) // 4
+    spacious = np.zeros(size + CACHE_LINE, np.float32)
+    start = -spacious.ctypes.data % (4 * CACHE_LINE) // 4
     return spacious[start : start + size]
