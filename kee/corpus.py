@@ -1,5 +1,6 @@
 """Corpora as users give them: text files, folders and Wikipedia dumps, plain or compressed."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -10,6 +11,16 @@ from kee.errors import KeeError
 from kee.files import BLOCK_BYTES, DEFAULT_ENCODING, PathLike, open_binary, read_bytes, stream_text
 
 _WIKIPEDIA_DUMP = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<mediawiki\b")
+_PACKAGED = re.compile(rb"PK\x03\x04|%PDF-|\xd0\xcf\x11\xe0|.{257}ustar(\0|  \0)", re.DOTALL)
+
+_GUTENBERG_MARK = r"\*\*\* ?{} OF TH(?:E|IS) PROJECT GUTENBERG[^*]{{0,300}}\*\*\*"
+_BOOK_START, _BOOK_END = map(_GUTENBERG_MARK.format, ("START", "END"))
+_BOOK_HEADER = re.compile(rf"(?s)(?:The )?Project Gutenberg.{{0,10000}}?{_BOOK_START}")
+_BOOK_LICENCE = re.compile(
+    rf"(?s)(?:End of (?:the )?Project Gutenberg[^*]{{0,300}})?{_BOOK_END}"
+    rf"(?:(?:(?!{_BOOK_START}).){{0,30000}}?about\s+new\s+eBooks\.)?"
+)
+_HARD_WRAP = re.compile(r"(?<=\S)[ \t]*+\n[ \t]*+(?=\S)")
 
 
 def corpus_files(paths: Iterable[PathLike]) -> list[Path]:
@@ -35,13 +46,14 @@ def corpus_files(paths: Iterable[PathLike]) -> list[Path]:
 
 
 def read_blocks(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[str]:
-    """A few megabytes at a time, cut at a line feed or, within a huge line, at a space.
-
-    Carriage returns arrive as line feeds, so there may be extra empty lines.
-    """
+    """A few megabytes at a time, cut at a line's end or, within a huge line, at a space."""
+    with closing(read_bytes(path, 1024)) as blocks:
+        start = next(blocks, b"")
+    if _PACKAGED.match(start):
+        raise KeeError(f"{path} is an archive or a document. Unpack it, or save it as plain text.")
     rest = ""
-    for piece in _read_articles(path) if _is_wikipedia_dump(path) else stream_text(path, encoding):
-        rest += piece.replace("\r", "\n")
+    for piece in _read_articles(path) if _WIKIPEDIA_DUMP.match(start) else _read_plain(path, encoding):
+        rest += piece
         if len(rest) >= BLOCK_BYTES // 8:
             cut = rest.rfind("\n") + 1 or max(rest.rfind(" "), rest.rfind("\t")) + 1 or len(rest)
             yield rest[:cut]
@@ -56,9 +68,13 @@ def read_paragraphs(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[st
         yield from filter(str.strip, block.split("\n"))
 
 
-def _is_wikipedia_dump(path: Path) -> bool:
-    with closing(read_bytes(path, 1024)) as blocks:
-        return _WIKIPEDIA_DUMP.match(next(blocks, b"")) is not None
+def _read_plain(path: Path, encoding: str) -> Iterator[str]:
+    """Project Gutenberg's files lose their header and licence, and their wrapped lines are joined."""
+    line_ends, is_book = io.IncrementalNewlineDecoder(None, translate=True), False
+    for number, piece in enumerate(map(line_ends.decode, stream_text(path, encoding))):
+        if number == 0:
+            is_book = _BOOK_HEADER.match(piece[:20_000].lstrip()) is not None
+        yield _HARD_WRAP.sub(" ", _BOOK_HEADER.sub("", _BOOK_LICENCE.sub("", piece))) if is_book else piece
 
 
 def _read_articles(path: Path) -> Iterator[str]:

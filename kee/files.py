@@ -45,13 +45,13 @@ def read_bytes(path: Path, block_bytes: int = BLOCK_BYTES) -> Generator[bytes]:
 @contextmanager
 def open_binary(path: Path) -> Iterator[BinaryIO]:
     from isal import isal_zlib
-    from xopen import xopen
+    from xopen import xopen, zstd  # type: ignore[attr-defined]
 
     with reading(path):
         try:
             with xopen(path, "rb", threads=0) as stream:
                 yield stream
-        except isal_zlib.error as error:  # type: ignore[misc]
+        except (isal_zlib.error, zstd.ZstdError) as error:  # type: ignore[misc]
             raise EOFError(error) from None
 
 

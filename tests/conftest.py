@@ -14,6 +14,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="For machines that have every tool.")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--fail-on-skip") and reporter.stats.get("skipped"):
+        reporter.write_line("\nA test was skipped, which --fail-on-skip forbids.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(autouse=True)
 def _private_environment(monkeypatch, tmp_path):
     for name in ("KEE_GRAPH", "KEE_DATA"):
@@ -31,7 +42,7 @@ class Command:
     """Runs `kee` on the same folder as the `workspace` fixture."""
 
     def text(self, *arguments):
-        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        result = CliRunner().invoke(main, list(map(str, arguments)), prog_name="kee", catch_exceptions=False)
         assert result.exit_code == 0, result.stderr
         return result.stdout
 
@@ -40,7 +51,7 @@ class Command:
 
     def error(self, *arguments):
         """The one line that a refused command ends with."""
-        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        result = CliRunner().invoke(main, list(map(str, arguments)), prog_name="kee", catch_exceptions=False)
         assert result.exit_code != 0
         assert result.stdout == ""
         assert result.stderr.splitlines()[-1].startswith("Error: ")

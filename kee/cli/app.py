@@ -70,19 +70,20 @@ def main() -> None:
 
 def command(
     show: Callable[[Result], str], group: click.Group = main
-) -> Callable[[Callable[..., Result]], click.Command]:
+) -> Callable[[Callable[..., Result | None]], click.Command]:
     """Make a command of a function that takes the workspace and returns what its Python twin does.
 
-    That result is printed as JSON, or for people as `show` words it.
+    That result is printed as JSON, or for people as `show` words it. None prints nothing.
     """
 
-    def register(function: Callable[..., Result]) -> click.Command:
+    def register(function: Callable[..., Result | None]) -> click.Command:
         @functools.wraps(function)
         def run(**arguments: Any) -> None:
             shared = click.get_current_context().meta
             workspace = Workspace(shared.get("kee.workspace"), shared.get("kee.graph"), TerminalProgress())
             result = function(workspace, **arguments)
-            click.echo(json.dumps(result, default=_plain) if shared.get("kee.json") else show(result))
+            if result is not None:
+                click.echo(json.dumps(result, default=_plain) if shared.get("kee.json") else show(result))
 
         return shared_options(group.command()(run))
 

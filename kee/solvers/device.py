@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from kee.errors import KeeError
@@ -16,3 +19,14 @@ def choose_device(name: str) -> torch.device:
     except (RuntimeError, AssertionError, ImportError):
         raise KeeError(f"Torch cannot use the device {name!r} here. Try --device auto or cpu.") from None
     return device
+
+
+@contextmanager
+def cpu_threads(count: int) -> Iterator[None]:
+    """Torch's threads spin while they wait, so on busy cores two can be many times slower than one."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

@@ -13,6 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from kee.errors import KeeError
 from kee.progress import Progress
+from kee.solvers.device import cpu_threads
 from kee.solvers.fofe import Contexts
 from kee.solvers.pairs import Passage
 from kee.solvers.settings import FitSettings
@@ -87,7 +88,7 @@ def fit_network(examples: Examples, settings: FitSettings, progress: Progress) -
     training, held_out = _split(len(examples))
     steps = max(math.ceil(len(training) / _BATCH), min(_FEWEST_STEPS, len(training)))
     best = FittedNetwork({}, 0, math.inf)
-    with progress.task("Fitting nkam", settings.epochs * steps) as advance:
+    with cpu_threads(settings.threads), progress.task("Fitting nkam", settings.epochs * steps) as advance:
         for epoch in range(1, settings.epochs + 1):
             total = torch.zeros((), device=examples.device)
             for batch in np.array_split(random.permutation(training), steps):

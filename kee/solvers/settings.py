@@ -20,5 +20,6 @@ class FitSettings(Settings):
     hidden: int = setting(300, "Hidden units.", within=(1, 16_384))
     epochs: int = setting(5, "Passes over the pairs, at most.", within=(1, math.inf))
     learning_rate: float = setting(1e-3, "Adam's learning rate.", within=(1e-9, 1e9))
+    threads: int = setting(1, "CPU threads. More help only a large network on idle cores.", within=(1, 1024))
     seed: int = setting(DEFAULT_SEED, "Seed of every random choice.", within=(0, 2**63 - 1))
     encoding: str = setting(DEFAULT_ENCODING, "Encoding of a data set that has no byte order mark.")

@@ -26,9 +26,14 @@ class WorkspaceBase:
     def vectors(self, model: str = DEFAULT_MODEL) -> "Vectors":
         from kee.vectors import Vectors
 
+        return Vectors.load(self._stored_model_file(model))
+
+    def _stored_model_file(self, model: str) -> Path:
         if not self._model_file(model).exists():
-            raise KeeError(f"There is no model {model!r} in {self.path}. Run `kee train` or `kee pipeline`.")
-        return Vectors.load(self._model_file(model))
+            others = sorted(file.parent.name for file in self.path.glob("models/*/model.json"))
+            remedy = f"Choose --model from {', '.join(others)}" if others else "Try `kee pipeline`"
+            raise KeeError(f"There is no model {model!r} in {self.path}. {remedy}, or run `kee train`.")
+        return self._model_file(model)
 
     def _model_folder(self, model: str) -> Path:
         return self.path / "models" / checked_name(model, "model")

@@ -13,7 +13,7 @@ from kee.corpus import corpus_files
 from kee.errors import KeeError
 from kee.files import PathLike, file_hash
 from kee.problems import Dataset
-from kee.solvers.settings import FITTED_SOLVERS
+from kee.solvers.settings import DEFAULT_DEVICE, FITTED_SOLVERS
 from kee.storage import read_record, write_record, writing
 from kee.text import TOKENISER_VERSION
 from kee.workspace.ingest import IngestStage
@@ -78,6 +78,8 @@ class PipelineStage(IngestStage, TrainingStage, SolvingStage):
         tests = [
             (name, solver) for name in plan.evaluate.datasets for solver in self._solvers_to_score(plan, name)
         ]
+        if idle := set(plan.evaluate.solvers) - {solver for _, solver in tests}:
+            raise KeeError(f"{recipe}: {min(idle)} answers none of the datasets. Remove it, or add one.")
         stages = [
             self._stage(
                 ("ingest", kb),
@@ -108,6 +110,10 @@ class PipelineStage(IngestStage, TrainingStage, SolvingStage):
             names = ",".join([step.knowledge.kb] if isinstance(step.knowledge.kb, str) else step.knowledge.kb)
             self._chosen_kbs([kb for kb in names.split(",") if kb.strip().lower() not in {*ingested, "all"}])
             self._held_out_pairs(step.knowledge, step.settings.encoding)
+        if plan.fit and plan.fit.device != DEFAULT_DEVICE:
+            from kee.solvers.device import choose_device
+
+            choose_device(plan.fit.device)
         if plan.fit and plan.fit.dataset:
             next(self._data_source(plan.fit.dataset, plan.fit.settings.encoding).for_fitting(), None)
         return {

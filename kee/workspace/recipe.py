@@ -20,6 +20,7 @@ from kee.workspace.constraints import Knowledge
 BUNDLED_RECIPES = ("starter", "full")
 _BUNDLED_FOLDER = Path(__file__).parents[1] / "data" / "recipes"
 _GENSIM = "gensim:"
+_PUBLIC_BASES = ("conceptnet", "wordnet", "causecom")
 _SECTIONS = ("note", "ingest", "train", "models", "fit", "evaluate")
 _TRAIN_KEYS = ("corpus", "kb", "hold-out", "rules", "weights")
 
@@ -110,6 +111,8 @@ class _Reader:
     def _ingest(self, bases: Table, kb: str) -> IngestStep:
         with _section(bases, kb, _keys(IngestSettings, "source")) as table:
             source = _text(table, "source")
+            if not source and kb.lower() not in _PUBLIC_BASES:
+                raise KeeError(f"It is not {' or '.join(_PUBLIC_BASES)}, so it needs a source. Name a file.")
             bundled = "starter" if kb.lower() == "wordnet" else None
             return IngestStep(
                 self._file(source, bundled) if source else None, _settings(IngestSettings, table)

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from kee.evaluation.similarity import SimilarityEvaluation
     from kee.vectors import Vectors
 
+_PUBLIC_PRONOUN_SETS = ("pdp60", "wsc273")
+
 
 @dataclass(frozen=True)
 class FitResult:
@@ -127,7 +129,9 @@ class SolvingStage(CausalStage):
         from kee.evaluation.accuracy import score_solver
 
         if solver is not None:
-            _check_solver(solver, PRONOUN_SOLVERS + CHOICE_SOLVERS, "exists")
+            solver = _check_solver(solver, PRONOUN_SOLVERS + CHOICE_SOLVERS, "exists")
+        if str(dataset).lower() in _PUBLIC_PRONOUN_SETS and solver not in CHOICE_SOLVERS:
+            self._check_stored(solver or PRONOUN_SOLVERS[0], model)  # before a download is spent on it
         source = self._data_source(dataset, encoding)
         content = source.for_evaluation()
         if not isinstance(content, Dataset):
@@ -167,14 +171,17 @@ class SolvingStage(CausalStage):
 
     def _stored_nkam(self, model: str, vectors: "Vectors") -> tuple[dict[str, Any], dict[str, Any]]:
         """Its weights, and the inputs that it was fitted on."""
-        option = "" if model == DEFAULT_MODEL else f" --model {model!r}"
-        remedy = f"Run `kee fit --solver nkam{option}`."
-        if not self._nkam_file(model).exists():
-            raise KeeError(f"nkam is not fitted for the model {model!r}. {remedy}")
+        self._check_stored("nkam", model)
+        remedy = _fit_remedy(model)
         weights, record = load_arrays(self._nkam_file(model), remedy)
         if record.get("inputs", {}).get("vectors") != vectors.fingerprint:
             raise KeeError(f"nkam was fitted on other vectors than the model {model!r} now has. {remedy}")
         return weights, record["inputs"]
+
+    def _check_stored(self, solver: str, model: str) -> None:
+        self._stored_model_file(model)
+        if solver in FITTED_SOLVERS and not self._nkam_file(model).exists():
+            raise KeeError(f"nkam is not fitted for the model {model!r}. {_fit_remedy(model)}")
 
     def _nkam_file(self, model: str) -> Path:
         return self._model_folder(model) / "nkam.json"
@@ -194,6 +201,11 @@ def _check_solver(solver: str, among: Sequence[str], clause: str) -> str:
     if solver.lower() not in among:
         raise KeeError(f"No solver named {solver!r} {clause}. Choose from {', '.join(among)}.")
     return solver.lower()
+
+
+def _fit_remedy(model: str) -> str:
+    option = "" if model == DEFAULT_MODEL else f" --model {model!r}"
+    return f"Run `kee fit --solver nkam{option}`."
 
 
 def _corpus_of(vectors: "Vectors") -> tuple[list[Path], str]:

@@ -1,0 +1,135 @@
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from xopen import zstd
+
+from kee import KeeError, corpus
+from kee.corpus import corpus_files, read_blocks, read_paragraphs
+
+LINES = ["The café opened.", "Ann’s dog slept."]
+TEXT = "\n".join(LINES) + "\n"
+PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress, ".zst": zstd.compress}
+
+PAGE = "<page><title>{}</title><ns>{}</ns><id>1</id><revision><text>{}</text></revision></page>"
+DUMP = (
+    '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">'
+    + PAGE.format("Owl", 0, "Owls {{cite|x}}hunt [[Mouse|mice]].&lt;ref&gt;A note&lt;/ref&gt;")
+    + PAGE.format("Owls", 0, "#REDIRECT [[Owl]]")
+    + PAGE.format("Talk:Owl", 1, "Chatter")
+    + PAGE.format("Hen", 0, "Hens lay.")
+    + "</mediawiki>"
+).encode()
+
+BOOK = """\ufeffThe Project Gutenberg eBook of Hens, by A. Farmer
+
+This eBook is for the use of anyone anywhere.
+
+*** START OF THE PROJECT GUTENBERG EBOOK HENS ***
+
+The hen crossed the yard and
+looked for grain.
+
+She found none.
+
+End of Project Gutenberg's Hens
+
+*** END OF THE PROJECT GUTENBERG EBOOK HENS ***
+
+Terms of use, and how to hear about
+new eBooks.
+""".replace("\n", "\r\n")
+BOOK_PARAGRAPHS = ["The hen crossed the yard and looked for grain.", "She found none."]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def paragraphs(content, name="corpus.txt", encoding="utf-8"):
+        (tmp_path / name).write_bytes(content)
+        return list(read_paragraphs(tmp_path / name, encoding))
+
+    return paragraphs
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_text_as_people_save_it(tmp_path, line_end, encoding):
+    path = tmp_path / "my corpus.txt"
+    path.write_bytes(line_end.join(LINES).encode(encoding))
+    assert "".join(read_blocks(path)) == "\n".join(LINES)
+
+
+def test_a_legacy_encoding_must_be_named(read):
+    with pytest.raises(KeeError, match="--encoding cp1252"):
+        read(TEXT.encode("cp1252"))
+    assert read(TEXT.encode("cp1252"), encoding="cp1252") == LINES
+
+
+@pytest.mark.parametrize("ending", PACKERS)
+def test_compressed_text_is_read_whole_or_refused(read, ending):
+    packed = PACKERS[ending](TEXT.encode())
+    assert read(packed, f"corpus.txt{ending}") == LINES
+    assert read(packed, "unnamed") == LINES
+    for damaged in (packed[:-9], TEXT.encode()):
+        with pytest.raises(KeeError, match="cut short or damaged"):
+            read(damaged, f"corpus.txt{ending}")
+
+
+def test_a_wikipedia_dump_gives_the_prose_of_its_articles(read):
+    assert read(DUMP, "dump.xml") == read(bz2.compress(DUMP), "dump.bz2") == ["Owls hunt mice.", "Hens lay."]
+    with pytest.raises(KeeError, match="not a whole Wikipedia dump"):
+        read(DUMP[:-30], "dump.xml")
+
+
+def test_a_gutenberg_file_loses_its_licence_and_hard_wraps(read):
+    assert read(BOOK.encode()) == BOOK_PARAGRAPHS
+    assert read((BOOK + BOOK[1:] + "\r\nMy notes.").encode()) == [*BOOK_PARAGRAPHS * 2, "My notes."]
+
+
+def test_text_about_gutenberg_is_left_alone(read):
+    lines = ["Project Gutenberg began in 1971", "and goes on."]
+    assert read("\n".join(lines).encode()) == lines
+
+
+def test_archives_and_other_formats_are_refused(read):
+    zipped, taped = io.BytesIO(), io.BytesIO()
+    with zipfile.ZipFile(zipped, "w") as archive:
+        archive.writestr("a.txt", TEXT)
+    with tarfile.open(fileobj=taped, mode="w:gz") as tape:
+        tape.addfile(tarfile.TarInfo("a.txt"))
+    for content in (zipped.getvalue(), taped.getvalue(), b"%PDF-1.7 words"):
+        with pytest.raises(KeeError, match="archive or a document"):
+            read(content)
+    with pytest.raises(KeeError, match="not text"):
+        read(b"words\0\1\2")
+
+
+def test_a_folder_gives_its_files_in_order_without_hidden_ones(tmp_path):
+    for name in ("b.txt", "a/z.txt", ".DS_Store", ".git/config"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("words")
+    assert corpus_files([tmp_path]) == [tmp_path / "a/z.txt", tmp_path / "b.txt"]
+
+
+def test_a_missing_corpus_or_an_empty_folder_is_refused(tmp_path):
+    for paths, message in (([tmp_path / "no"], "not a file"), ([tmp_path], "no files"), ([], "No corpus")):
+        with pytest.raises(KeeError, match=message):
+            corpus_files(paths)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from(["é ", "中文 ", "word\n", "end\r\n", "\n", "a\t"]), max_size=60))
+def test_blocks_lose_nothing_and_cut_no_word(tmp_path, monkeypatch, parts):
+    monkeypatch.setattr(corpus, "BLOCK_BYTES", 80)
+    monkeypatch.setattr("kee.files.read_bytes.__defaults__", (7,))
+    path = tmp_path / "corpus.txt"
+    path.write_bytes("".join(parts).encode())
+    blocks = list(read_blocks(path))
+    assert "".join(blocks) == "".join(parts).replace("\r", "")
+    assert all(block[-1].isspace() for block in blocks)
