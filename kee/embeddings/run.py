@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
@@ -66,17 +66,25 @@ class Run:
             raise KeeError(
                 "The processes differ in corpus, knowledge or settings. Give all the same, --threads too."
             )
-        if self._leads and resume and self._checkpoint.exists():
-            self._state = self._checkpoint.restore(self._trainer.weights)
-            self._progress.note(
-                f"Resuming at {self._state.rounds_done / self._trainer.schedule.total_rounds:.0%}."
-            )
-        elif self._leads:
-            if resume:
-                self._progress.note("There is no checkpoint, so training starts from the beginning.")
-            self._save()
+        if self._leads:
+            self._restore(resume)
         self._state.rounds_done = self._cluster.gather(self._state.rounds_done)[0]
         self._cluster.start(self._trainer.weights)
+
+    def _restore(self, resume: bool) -> None:
+        if resume and not self._checkpoint.exists():
+            self._progress.note("There is no checkpoint, so training starts from the beginning.")
+        elif resume:
+            self._state = self._checkpoint.restore(self._trainer.weights)
+        elif self._trainer.settings.repeatable:
+            # The result is the same either way, so a forgotten --resume need not throw work away.
+            with suppress(KeeError):
+                self._state = self._checkpoint.restore(self._trainer.weights)
+        if self._state.rounds_done:
+            done = self._state.rounds_done / self._trainer.schedule.total_rounds
+            self._progress.note(f"Resuming at {done:.0%}.")
+        else:
+            self._save()
 
     def _train_until_exchange(self) -> int:
         state, schedule, started = self._state, self._trainer.schedule, time.perf_counter()
