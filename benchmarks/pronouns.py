@@ -1,20 +1,22 @@
-"""Accuracy of ussm, nkam and combined on a trained model, over several fitting seeds, as a Markdown table.
+"""Accuracy of ussm, nkam and combined on each model of a recipe, over several seeds, as a Markdown table.
 
-    KEE_DATA=DATA python benchmarks/pronouns.py [--workspace DIR] [--model NAME] [--seeds 5] [--sets A B]
+    KEE_DATA=DATA python benchmarks/pronouns.py [--recipe FILE] [--models A B] [--seeds 3]
 
-The solvers are fitted on a copy of the model, so the workspace is left as it was.
+Each seed trains the vectors anew and fits the solvers anew, in a temporary workspace.
 """
 
 import argparse
-import shutil
 import tempfile
 from collections import defaultdict
+from dataclasses import asdict
+from pathlib import Path
 from statistics import fmean, stdev
 
 from kee import Workspace
 from kee.evaluation.statistics import wilson_interval
-from kee.settings import DEFAULT_MODEL
+from kee.workspace.recipe import read_recipe
 
+SETS = ("pdp60", "wsc273")
 FITTING_DATA = {"LitBank": "litbank", "self-made pairs": None}
 
 
@@ -26,43 +28,48 @@ def cell(runs):
     return f"{fmean(scores):.1f}{spread} ({100 * low:.0f} to {100 * high:.0f})"
 
 
-def measure(workspace, model, seeds, sets):
-    runs, fits = defaultdict(list), defaultdict(list)
+def measure(workspace, step, seeds):
+    runs, fits = defaultdict(list), {}
 
     def score(solver, data):
-        runs[solver, data].append([workspace.evaluate(solver, name, model=model) for name in sets])
+        runs[solver, data].append([workspace.evaluate(solver, name) for name in SETS])
 
-    score("ussm", "")
-    for data, dataset in FITTING_DATA.items():
-        for seed in range(1, seeds + 1):
-            fits[data].append(workspace.fit("nkam", dataset, model=model, seed=seed))
+    for seed in range(1, seeds + 1):
+        workspace.train(step.corpus, **asdict(step.knowledge), **asdict(step.settings) | {"seed": seed})
+        score("ussm", "")
+        for data, dataset in FITTING_DATA.items():
+            fits[data] = workspace.fit("nkam", dataset, seed=seed)
             score("nkam", data)
             score("combined", data)
     return runs, fits
 
 
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--workspace")
-    parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--sets", nargs="+", default=["pdp60", "wsc273"])
+    parser.add_argument("--recipe", default=Path(__file__).with_name("books.toml"))
+    parser.add_argument("--models", nargs="+", help="all of the recipe's, by default")
+    parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
+    plan = read_recipe(options.recipe)
+    print_row("Vectors", "Solver", "Fitted on", *SETS)
+    print_row(*["---"] * (3 + len(SETS)))
     with tempfile.TemporaryDirectory() as scratch:
-        folder = f"models/{options.model}"
-        shutil.copytree(Workspace(options.workspace).path / folder, f"{scratch}/{folder}")
-        runs, fits = measure(Workspace(scratch), options.model, options.seeds, options.sets)
-
-    rows = [["Solver", "Fitted on", *options.sets], ["---"] * (2 + len(options.sets))]
+        workspace = Workspace(scratch, "embedded")
+        for kb, step in plan.ingest.items():
+            workspace.ingest(kb, step.source, step.settings)
+        for model in options.models or plan.models:
+            runs, fits = measure(workspace, plan.models[model], options.seeds)
+            for (solver, data), by_seed in runs.items():
+                print_row(model, f"`{solver}`", data, *map(cell, zip(*by_seed, strict=True)))
     first = runs["ussm", ""][0]
     for name in first[0].baselines:
-        rows.append([name.replace("_", " "), "", *(f"{100 * run.baselines[name]:.1f}" for run in first)])
-    for (solver, data), by_seed in runs.items():
-        rows.append([f"`{solver}`", data, *map(cell, zip(*by_seed, strict=True))])
-    print("\n".join(f"| {' | '.join(row)} |" for row in rows), end="\n\n")
-    print("Unanswered:", ", ".join(f"{run.unanswered} of {run.dataset}" for run in first))
-    for data, results in fits.items():
-        print(f"{data}: {results[0].pairs:,} pairs, {fmean(fit.seconds for fit in results):.1f} s a fit")
+        print_row("", name.replace("_", " "), "", *(f"{100 * run.baselines[name]:.1f}" for run in first))
+    print("\nUnanswered by ussm:", ", ".join(f"{run.unanswered} of {run.dataset}" for run in first))
+    print("Pairs:", ", ".join(f"{fit.pairs:,} from {data}" for data, fit in fits.items()))
 
 
 if __name__ == "__main__":

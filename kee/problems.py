@@ -1,6 +1,7 @@
 """Problems as solvers see them, and what solvers say of them. Gold answers stay in the `Dataset`."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
@@ -31,9 +32,14 @@ class PronounProblem:
         found = self.text[self.offset : end] if self.offset >= 0 else ""
         neighbours = self.text[self.offset - 1 : self.offset] + self.text[end : end + 1]
         if not found.strip() or found.lower() != self.pronoun.lower() or any(map(str.isalnum, neighbours)):
+            words = re.finditer(rf"(?i)\b{re.escape(self.pronoun)}\b", self.text)
+            nearest = min(
+                (word.start() for word in words), key=lambda at: abs(at - self.offset), default=None
+            )
+            hint = "The text lacks it" if nearest is None else f"The nearest is at {nearest}"
             raise KeeError(
                 f"Problem {self.id}: offset {self.offset} is not on the word {self.pronoun!r}. "
-                "Count characters from 0."
+                f"{hint}; offsets count characters from 0."
             )
 
     @property

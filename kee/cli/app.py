@@ -2,7 +2,9 @@
 
 import dataclasses
 import functools
+import io
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -66,6 +68,8 @@ def shared_options(function: Function) -> Function:
 @shared_options
 def main() -> None:
     """Put common sense into word vectors, and see the work. Start with `kee pipeline`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a word that the terminal cannot spell is no fault
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def command(

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
 
 class TerminalProgress(Progress):
+    def __init__(self) -> None:
+        self._noted: set[str] = set()
+
     @functools.cached_property
     def _bars(self) -> "rich.progress.Progress":
         from rich import progress
@@ -42,4 +45,7 @@ class TerminalProgress(Progress):
                 self._bars.stop()
 
     def note(self, message: str) -> None:
-        self._bars.console.print(message)
+        """Each is said once, though several stages of a pipeline may bring it."""
+        if message not in self._noted:
+            self._noted.add(message)
+            self._bars.console.print(message)

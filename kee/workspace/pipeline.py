@@ -107,8 +107,8 @@ class PipelineStage(IngestStage, TrainingStage, SolvingStage):
         """Fetch and check now what would otherwise fail after hours. Returns each model's corpus files."""
         ingested = set(map(self._kb_name, plan.ingest))
         for step in plan.models.values():
-            names = ",".join([step.knowledge.kb] if isinstance(step.knowledge.kb, str) else step.knowledge.kb)
-            self._chosen_kbs([kb for kb in names.split(",") if kb.strip().lower() not in {*ingested, "all"}])
+            names = ",".join(step.knowledge.kb).split(",")
+            self._chosen_kbs([kb for kb in names if kb.strip().lower() not in {*ingested, "all"}])
             self._held_out_pairs(step.knowledge, step.settings.encoding)
         if plan.fit and plan.fit.device != DEFAULT_DEVICE:
             from kee.solvers.device import choose_device

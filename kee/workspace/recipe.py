@@ -91,8 +91,8 @@ class _Reader:
 
     def recipe(self, name: str, document: Table) -> Recipe:
         sections = _table(document, _SECTIONS)
-        with _section(sections, "ingest") as bases:
-            ingest = {kb: self._ingest(bases, kb) for kb in bases}
+        bases = _child(sections, "ingest")
+        ingest = {kb: self._ingest(bases, kb) for kb in bases}
         models = self._models(sections)
         with _section(sections, "fit", _keys(FitSettings, "solver", "dataset", "device")) as table:
             fit = self._fit(table) if "fit" in sections else None
@@ -109,7 +109,7 @@ class _Reader:
         return Recipe(name, _text(sections, "note") or "", ingest, models, fit, evaluate)
 
     def _ingest(self, bases: Table, kb: str) -> IngestStep:
-        with _section(bases, kb, _keys(IngestSettings, "source")) as table:
+        with _section(bases, kb, _keys(IngestSettings, "source"), "ingest.") as table:
             source = _text(table, "source")
             if not source and kb.lower() not in _PUBLIC_BASES:
                 raise KeeError(f"It is not {' or '.join(_PUBLIC_BASES)}, so it needs a source. Name a file.")
@@ -124,11 +124,11 @@ class _Reader:
         with _section(sections, "train", keys) as shared:
             if not sections.get("models"):
                 return {DEFAULT_MODEL: self._train(shared)} if "train" in sections else {}
-        steps = {}
-        with _section(sections, "models") as models:
-            for model in models:
-                with _section(models, checked_name(model, "model"), keys) as own:
-                    steps[model] = self._train({**shared, **own})
+            _settings(TrainSettings, shared)  # so that a fault is told of in the section that holds it
+        models, steps = _child(sections, "models"), {}
+        for model in models:
+            with _section(models, checked_name(model, "model"), keys, "models.") as own:
+                steps[model] = self._train({**shared, **own})
         return steps
 
     def _train(self, table: Table) -> TrainStep:
@@ -137,9 +137,8 @@ class _Reader:
         )
         if not corpus:
             raise KeeError('It names no corpus. Add one, as in corpus = ["books.txt"].')
-        with _section(table, "weights") as weights:
-            kb = _texts(table, "kb") if "kb" in table else "all"
-            knowledge = Knowledge(kb, hold_out, rules, weights)
+        kb = _texts(table, "kb") if "kb" in table else ["all"]
+        knowledge = Knowledge(kb, hold_out, rules, _child(table, "weights"))
         return TrainStep(corpus, knowledge, _settings(TrainSettings, table))
 
     def _fit(self, table: Table) -> FitStep:
@@ -178,14 +177,19 @@ def _gensim_samples() -> Path:
     return Path(package.origin).parent / "test" / "test_data"
 
 
-@contextmanager
-def _section(parent: Table, name: str, keys: Sequence[str] | None = None) -> Iterator[Table]:
-    """The table of that name, empty if absent. Without `keys`, its keys are names of the user's choosing."""
+def _child(parent: Table, name: str) -> Table:
     table = parent.get(name, {})
     if not isinstance(table, dict):
         raise KeeError(f"{name} is {table!r}, where a section belongs, such as [train] or [ingest.wordnet].")
-    with prefixed(f"[{name}]"):
-        yield table if keys is None else _table(table, keys)
+    return table
+
+
+@contextmanager
+def _section(parent: Table, name: str, keys: Sequence[str], within: str = "") -> Iterator[Table]:
+    """The table of that name, empty if absent. Faults met in the block are said to lie in it."""
+    table = _child(parent, name)
+    with prefixed(f"[{within}{name}]"):
+        yield _table(table, keys)
 
 
 def _table(table: Table, keys: Sequence[str]) -> Table:
