@@ -32,6 +32,12 @@ ENDINGS = (
 )
 
 
+def lemmas_of(word: str) -> list[str]:
+    """`possible_lemmas` for one word, a hundred times sooner than through Arrow."""
+    lemmas = (word.removesuffix(ending) + other for ending, other, _ in ENDINGS if word.endswith(ending))
+    return [lemma for lemma in lemmas if len(lemma) >= SHORTEST_STEM]
+
+
 def possible_lemmas(words: pa.Array) -> pa.Table:
     """Rows of (row in `words`, lemma, parts), likeliest first. The lemma need not be a real word."""
     lengths = pc.utf8_length(words)

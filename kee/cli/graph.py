@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
-from kee.cli.app import command, main, settings_options, shared_options
+from kee.cli.app import command, kb_option, main, settings_options, shared_options
 from kee.cli.tables import table
-from kee.graph.results import ServerStatus, Stats
-from kee.graph.settings import ServerSettings
+from kee.graph.results import EMPTY, GraphPath, Paths, ServerStatus, Stats
+from kee.graph.settings import PathSettings, ServerSettings
 from kee.workspace import Workspace
 
 
 def _show_stats(stats: Stats) -> str:
     if not stats.knowledge_bases:
-        return "The graph is empty. Run `kee ingest` or `kee pipeline`."
+        return EMPTY
     rows: list[tuple[str, str, int]] = []
     for kb, base in stats.knowledge_bases.items():
         rows += [(kb, "(all)", base.facts), *(("", name, facts) for name, facts in base.relations.items())]
@@ -44,6 +44,34 @@ def _show_rows(rows: list[dict[str, Any]]) -> str:
 def query(workspace: Workspace, cypher: str) -> list[dict[str, Any]]:
     """Run a Cypher query that only reads."""
     return workspace.query(cypher)
+
+
+def _show_paths(found: Paths) -> str:
+    if not (found.start and found.end):
+        unknown = "the second word" if found.start else "the first word" if found.end else "either word"
+        return f"No path: the graph does not know {unknown}."
+    if not found.paths:
+        return f"No path between {' or '.join(found.start)} and {' or '.join(found.end)}."
+    return "\n".join(f"{path.cost:5.2f}  {_show_path(path)}" for path in found.paths)
+
+
+def _show_path(path: GraphPath) -> str:
+    text = path.nodes[0] + ("" if path.steps else " (both are forms of this word)")
+    for step, node in zip(path.steps, path.nodes[1:], strict=True):
+        roles = f" {step.cause_role}>{step.effect_role}" if step.cause_role else ""
+        edge = f"[{step.relation}{roles} {step.weight:.3g} {step.kb}]"
+        text += f" -{edge}-> {node}" if step.forward else f" <-{edge}- {node}"
+    return text
+
+
+@command(_show_paths)
+@click.argument("start", metavar="WORD")
+@click.argument("end", metavar="WORD")
+@kb_option
+@settings_options(PathSettings)
+def paths(workspace: Workspace, start: str, end: str, kb: str, **settings: Any) -> Paths:
+    """Show how the graph joins two words, cheapest path first."""
+    return workspace.paths(start, end, kb, **settings)
 
 
 @main.group()

@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import ladybug
 import numpy as np
@@ -15,15 +15,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kee.errors import KeeError
-from kee.graph.embedded_file import EMPTY_TABLE, LAYOUT_VERSION, build_file, close_file, open_file
+from kee.graph.embedded_file import (
+    EMPTY_TABLE,
+    LAYOUT_VERSION,
+    SHARED_TABLE,
+    build_file,
+    close_file,
+    open_file,
+)
+from kee.graph.embedded_links import EmbeddedLinks, write_links
 from kee.graph.fact_files import FactRecord, read_fact_record, read_facts, write_facts
-from kee.graph.schema import checked_facts, quoted
+from kee.graph.links import Links
+from kee.graph.results import EMPTY
+from kee.graph.schema import checked_facts, quoted, with_kb
 from kee.graph.store import QUOTED, READ_ONLY, GraphStore, Rows
 from kee.progress import Progress
 from kee.storage import locked, replacing
 
+Opened = TypeVar("Opened")
+DATABASE, LINKS = "lbug", "links"
+_BUILDERS = {DATABASE: build_file, LINKS: write_links}
+_UNREADABLE = (RuntimeError, OSError, pa.ArrowException)
 _NAME = r"(?:\w+|(?:`[^`]*`)+)"
-_TYPED_EDGE = re.compile(rf"{QUOTED}|(-\s*\[\s*\w*\s*:)\s*({_NAME}(?:\s*\|\s*:?{_NAME})*)")
+_TYPED_EDGE = re.compile(rf"{QUOTED}|(-\s*\[\s*\w*\s*:)\s*({_NAME}(?:\s*\|\s*:?{_NAME})*)(\s*])?")
 # A read-only database still lets COPY, EXPORT and INSTALL write files.
 _ONE_READ = re.compile(r"\s*(match|optional|unwind|with|return|call|load\s+from|explain)\b[^;]*[;\s]*", re.I)
 
@@ -45,14 +59,14 @@ class EmbeddedStore(GraphStore):
             # The facts are renamed last, so a cache that they need is always there before them.
             with replacing(self._fact_file(kb)) as draft:
                 write_facts(draft, facts, record)
-                self._build({**others, kb: record}, {kb: facts})
+                self._build({**others, kb: record}, {kb: facts}, DATABASE)
 
     def remove(self, kb: str) -> int:
         with self._changing():
             others, path = self._read_records(without=kb), self._fact_file(kb)
             removed = read_fact_record(path).facts if path.exists() else 0
             if others:
-                self._build(others, {})
+                self._build(others, {}, DATABASE)
             path.unlink(missing_ok=True)
             return removed
 
@@ -61,9 +75,12 @@ class EmbeddedStore(GraphStore):
             columns = result.get_column_names()
             return [dict(zip(columns, map(_plain, row), strict=True)) for row in result]
 
+    def links(self, kbs: Sequence[str] | None) -> Links:
+        return self._open_cache(LINKS, lambda path: EmbeddedLinks(path, kbs))
+
     def close(self) -> None:
-        self.__dict__.pop("_records", None)
-        self.__dict__.pop("_tables", None)
+        for remembered in ("_records", "_tables", "_sharing"):
+            self.__dict__.pop(remembered, None)
         if connection := self.__dict__.pop("_connection", None):
             close_file(connection)
 
@@ -95,12 +112,26 @@ class EmbeddedStore(GraphStore):
         if not match[1]:
             return match[0]
         names = [name if name[0] == "`" else quoted(name) for name in re.findall(_NAME, match[2])]
-        return match[1] + ("|".join(name for name in names if name.lower() in self._tables) or EMPTY_TABLE)
+        for relation in filter(None, (self._sharing.get(name.lower()) for name in names)):
+            text = "'" + re.sub(r"(['\\])", r"\\\1", relation) + "'"
+            if len(names) > 1 or not match[3]:
+                raise KeeError(
+                    f"Here the embedded graph needs WHERE type(r) = {text}, not that relation's name."
+                )
+            return f"{match[1]}{SHARED_TABLE} {{relation: {text}}}]"
+        tables = "|".join(name for name in names if name.lower() in self._tables)
+        return match[1] + (tables or EMPTY_TABLE) + (match[3] or "")
+
+    @cached_property
+    def _sharing(self) -> dict[str, str]:
+        """The relations that have no table of their own, by their quoted names."""
+        relations = {quoted(name).lower(): name for each in self._records.values() for name in each.relations}
+        return {key: name for key, name in relations.items() if key not in self._tables}
 
     @cached_property
     def _tables(self) -> set[str]:
         result: Any = self._connection.execute("CALL show_tables() WHERE type = 'REL' RETURN name")
-        return {quoted(name).lower() for (name,) in result}
+        return {quoted(name).lower() for (name,) in result if name not in (SHARED_TABLE, EMPTY_TABLE)}
 
     @cached_property
     def _records(self) -> dict[str, FactRecord]:
@@ -108,17 +139,20 @@ class EmbeddedStore(GraphStore):
 
     @cached_property
     def _connection(self) -> ladybug.Connection:
-        # The cache may be missing, damaged, from another release, or just replaced by another process.
-        with suppress(RuntimeError):
-            return open_file(self._cache_file(self._records))
+        return self._open_cache(DATABASE, open_file)
+
+    def _open_cache(self, kind: str, open_one: Callable[[Path], Opened]) -> Opened:
+        # A cache may be missing, damaged, from another release, or just replaced by another process.
+        with suppress(*_UNREADABLE):
+            return open_one(self._cache_file(self._records, kind))
         with self._changing():
             records = self._read_records()
             if not records:
-                raise KeeError("The graph is empty. Run `kee ingest` or `kee pipeline`.")
-            with suppress(RuntimeError):
-                return open_file(self._cache_file(records))
-            self._build(records, {})
-            return open_file(self._cache_file(records))
+                raise KeeError(EMPTY)
+            with suppress(*_UNREADABLE):
+                return open_one(self._cache_file(records, kind))
+            self._build(records, {}, kind)
+            return open_one(self._cache_file(records, kind))
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -126,16 +160,17 @@ class EmbeddedStore(GraphStore):
         self.close()
         with locked(self._folder / "cache"):
             yield
-            current = self._cache_file(self._read_records())
-            for stale in {*self._folder.glob(".draft-*"), *self._folder.glob("cache/*")} - {current}:
+            records = self._read_records()
+            current = {self._cache_file(records, kind) for kind in _BUILDERS}
+            for stale in {*self._folder.glob(".draft-*"), *self._folder.glob("cache/*")} - current:
                 with suppress(PermissionError):  # Windows keeps a file that a reader has open
                     stale.unlink()
 
-    def _build(self, records: Mapping[str, FactRecord], fresh: Mapping[str, pa.Table]) -> None:
+    def _build(self, records: Mapping[str, FactRecord], fresh: Mapping[str, pa.Table], kind: str) -> None:
         bases = {kb: fresh[kb] if kb in fresh else read_facts(self._fact_file(kb)) for kb in sorted(records)}
-        with replacing(self._cache_file(records)) as draft:
+        with replacing(self._cache_file(records, kind)) as draft:
             try:
-                build_file(draft, bases, self._progress)
+                _BUILDERS[kind](draft, with_kb(bases), self._progress)
             except RuntimeError as error:
                 raise KeeError(f"Cannot build the graph in {self._folder}: {error}") from None
 
@@ -150,22 +185,21 @@ class EmbeddedStore(GraphStore):
     def _fact_file(self, kb: str) -> Path:
         return self._folder / f"{kb}.parquet"
 
-    def _cache_file(self, records: Mapping[str, FactRecord]) -> Path:
+    def _cache_file(self, records: Mapping[str, FactRecord], kind: str) -> Path:
         generations = sorted((kb, record.generation) for kb, record in records.items())
         key = hashlib.sha256(repr((LAYOUT_VERSION, ladybug.__version__, generations)).encode())
-        return self._folder / "cache" / f"{key.hexdigest()[:16]}.lbug"
+        return self._folder / "cache" / f"{key.hexdigest()[:16]}.{kind}"
 
 
 def _plain(value: Any) -> Any:
     """Nodes and edges become their properties, and a path the list of both, in order."""
     match value:
-        case {"_NODES": _, "_RELS": _}:
+        case dict() if "_RELS" in value:
             nodes, edges = value["_NODES"], value["_RELS"]
             steps = [part for pair in zip(nodes, edges, strict=False) for part in pair]
             return _plain(edges if len(nodes) < len(edges) else [*steps, nodes[-1]])
         case {"_LABEL": label, **fields}:
             kept = {key: item for key, item in fields.items() if item is not None and key[0] != "_"}
-            kept.pop("degree", None)
             return {"relation": label, **kept} if "_SRC" in fields else kept
         case dict():
             return {key: _plain(item) for key, item in value.items()}

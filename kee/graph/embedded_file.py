@@ -1,7 +1,7 @@
 """The embedded database file: built whole from the facts, and after that only read."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import ladybug
@@ -14,7 +14,7 @@ from kee.graph.schema import LABELS, edge_groups, node_names, quoted
 from kee.progress import Progress
 from kee.settings import available_cores
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 SHARED_TABLE = "OtherRelation"
 EMPTY_TABLE = "NoRelation"
 # Every table slows each query that names no relation, so rarer relations than these share one.
@@ -31,7 +31,10 @@ def open_file(path: Path, read_only: bool = True) -> ladybug.Connection:
         max_db_size=MAX_FILE_BYTES,
         max_num_threads=available_cores(),
     )
-    return ladybug.Connection(database)
+    connection = ladybug.Connection(database)
+    if read_only:
+        connection.execute(load_query("embedded/is_built"))
+    return connection
 
 
 def close_file(connection: ladybug.Connection) -> None:
@@ -39,19 +42,14 @@ def close_file(connection: ladybug.Connection) -> None:
     connection.database.close()
 
 
-def build_file(path: Path, bases: Mapping[str, pa.Table], progress: Progress) -> None:
-    facts = pa.concat_tables(
-        table.append_column("kb", pa.repeat(kb, len(table))) for kb, table in bases.items()
-    )
+def build_file(path: Path, facts: pa.Table, progress: Progress) -> None:
     connection = open_file(path, read_only=False)
     try:
         with progress.task("Building the graph", len(facts)) as advance:
             connection.execute(load_query("embedded/schema"))
             for label in LABELS:
-                names = pc.value_counts(node_names(facts, label))
-                nodes = {"name": names.field("values"), "degree": names.field("counts")}
-                if label == SYNSET:
-                    nodes["id"] = nodes["name"]
+                names = pc.unique(node_names(facts, label))
+                nodes = {"name": names, "id": names} if label == SYNSET else {"name": names}
                 if len(names):
                     connection.execute(f"COPY {label} FROM $nodes", {"nodes": pa.table(nodes)})
             for copied in _copy_edges(connection, facts):

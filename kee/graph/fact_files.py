@@ -49,4 +49,4 @@ def _reading(path: Path) -> Iterator[None]:
     except FileNotFoundError:
         raise
     except (OSError, ValueError, KeyError, TypeError):
-        raise KeeError(f"{path} is damaged. Delete it, and ingest {path.stem!r} again.") from None
+        raise KeeError(f"{path} is damaged. Ingest {path.stem!r} again, or delete the file.") from None

@@ -1,7 +1,8 @@
 """The graph on a Neo4j server, where what is live is the truth: edges that people add and delete count."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import neo4j
@@ -10,7 +11,8 @@ import pyarrow as pa
 from neo4j.graph import Node, Path, Relationship
 
 from kee.errors import KeeError
-from kee.graph.neo4j_connection import Connection
+from kee.graph.links import Link, Links
+from kee.graph.neo4j_connection import Connection, Value
 from kee.graph.neo4j_loading import Generation, Loader, read_generations
 from kee.graph.store import READ_ONLY, GraphStore, Rows
 from kee.progress import Progress
@@ -29,14 +31,23 @@ class Neo4jStore(GraphStore):
     def __init__(self, connection: Connection, progress: Progress) -> None:
         self._connection, self._progress = connection, progress
         self._loader = Loader(connection, progress)
+        self._generations = self._live()
 
     def run(self, cypher: str, kbs: Sequence[str] | None = None, **parameters: Any) -> pa.Table:
-        # An ingest that ends meanwhile deletes the edges under the query, which would return only some.
-        while True:
-            self._generations = self._live()
-            table = super().run(cypher, kbs, **parameters)
-            if self._generations == self._live():
-                return table
+        return self._settled(lambda: self._table(*self._choosing(cypher, kbs, parameters)))
+
+    def links(self, kbs: Sequence[str] | None) -> Links:
+        def ask(name: str, **parameters: Any) -> list[Link]:
+            def read() -> list[Link]:
+                cypher, given = self._choosing(
+                    self.own_query(name) + self.own_query("links"), kbs, parameters
+                )
+                rows = self._connection.read(cypher, given, lambda result: result.value()[0])
+                return list(map(Link._make, rows))
+
+            return self._settled(read)
+
+        return _LiveLinks(ask)
 
     def query(self, cypher: str) -> list[dict[str, Any]]:
         # A read transaction alone would let commands for users and servers through.
@@ -68,6 +79,13 @@ class Neo4jStore(GraphStore):
     def close(self) -> None:
         self._connection.close()
 
+    def _settled(self, read: Callable[[], Value]) -> Value:
+        """An ingest that ends meanwhile deletes the edges under a query, which would return only some."""
+        while True:
+            value, before, self._generations = read(), self._generations, self._live()
+            if before == self._generations:
+                return value
+
     def _live(self) -> list[Generation]:
         return [generation for generation in read_generations(self._connection) if generation.live]
 
@@ -94,6 +112,17 @@ class Neo4jStore(GraphStore):
             )
             linked.append(positions[found["positions"][0].as_py()])
         return np.concatenate(linked)
+
+
+@dataclass(frozen=True)
+class _LiveLinks:
+    ask: Callable[..., list[Link]]
+
+    def around(self, names: Sequence[str]) -> list[Link]:
+        return self.ask("links_around", names=names)
+
+    def between(self, near: Sequence[int], far: Sequence[int]) -> list[Link]:
+        return self.ask("links_between", near=near, far=far)
 
 
 def _as_table(result: neo4j.Result) -> pa.Table:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+EMPTY = "The graph is empty. Run `kee ingest` or `kee pipeline`."
+
 
 @dataclass(frozen=True)
 class KnowledgeBaseStats:

@@ -1,6 +1,6 @@
 """Facts as nodes and edges: the shape that both engines load."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,6 +46,13 @@ def checked_facts(facts: pa.Table, known_relations: Iterable[str]) -> pa.Table:
         return facts
     column = respelled.take(pc.index_in(facts["relation"], relations))
     return facts.set_column(facts.schema.get_field_index("relation"), "relation", column)
+
+
+def with_kb(bases: Mapping[str, pa.Table]) -> pa.Table:
+    """The facts of all the knowledge bases, with a column that tells whose each is."""
+    return pa.concat_tables(
+        facts.append_column("kb", pa.repeat(kb, len(facts))) for kb, facts in bases.items()
+    )
 
 
 def node_names(facts: pa.Table, label: str) -> pa.ChunkedArray:

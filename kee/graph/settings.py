@@ -4,7 +4,11 @@ from dataclasses import dataclass
 
 from kee.settings import Settings, setting
 
-DEFAULT_PATHS = 5
+
+@dataclass(frozen=True)
+class PathSettings(Settings):
+    top: int = setting(5, "Paths to give, at most.", within=(1, 1000))
+    hops: int = setting(3, "Steps in a path, at most.", within=(1, 3))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from kee.cypher import load_query
 from kee.errors import KeeError
+from kee.graph.links import Links
 from kee.vectors import Vectors
 
 Rows = NDArray[np.integer[Any]]
@@ -26,13 +27,7 @@ class GraphStore(ABC):
 
     def run(self, cypher: str, kbs: Sequence[str] | None = None, **parameters: Any) -> pa.Table:
         """Read the graph. In `cypher`, chosen(r) holds for the live edges of `kbs`; None chooses all."""
-        test, choice = self._chosen(kbs)
-        cypher = re.sub(
-            rf"{QUOTED}|\bchosen\(\s*(\w+)\s*\)",
-            lambda match: test.replace("edge", match[1]) if match[1] else match[0],
-            cypher,
-        )
-        return self._table(cypher, {**parameters, **choice})
+        return self._table(*self._choosing(cypher, kbs, parameters))
 
     def unlinked(
         self, words: Sequence[str], first: Rows, second: Rows, kbs: Sequence[str] | None
@@ -62,6 +57,10 @@ class GraphStore(ABC):
         """A user's own query. Nodes, edges and paths come back as plain values, alike on both engines."""
 
     @abstractmethod
+    def links(self, kbs: Sequence[str] | None) -> Links:
+        """The edges of `kbs`, node by node, for `PathFinder`."""
+
+    @abstractmethod
     def origins(self) -> dict[str, dict[str, Any]]:
         """Each ingested knowledge base, with the record of where it came from."""
 
@@ -78,6 +77,17 @@ class GraphStore(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def _choosing(
+        self, cypher: str, kbs: Sequence[str] | None, parameters: dict[str, Any]
+    ) -> tuple[str, dict[str, Any]]:
+        test, choice = self._chosen(kbs)
+        cypher = re.sub(
+            rf"{QUOTED}|\bchosen\(\s*(\w+)\s*\)",
+            lambda match: test.replace("edge", match[1]) if match[1] else match[0],
+            cypher,
+        )
+        return cypher, {**parameters, **choice}
 
     @abstractmethod
     def _chosen(self, kbs: Sequence[str] | None) -> tuple[str, dict[str, Any]]:

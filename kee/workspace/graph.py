@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from kee.errors import KeeError
-from kee.graph.results import KnowledgeBaseStats, ServerStatus, Stats
+from kee.graph.results import EMPTY, KnowledgeBaseStats, ServerStatus, Stats
 from kee.graph.settings import ServerSettings
 from kee.storage import checked_name
 from kee.workspace.base import WorkspaceBase
@@ -76,7 +76,7 @@ class GraphStage(WorkspaceBase):
     def _open_graph(self) -> Iterator["GraphStore"]:
         with self._connect() as store:
             if not store.origins():
-                raise KeeError("The graph is empty. Run `kee ingest` or `kee pipeline`.")
+                raise KeeError(EMPTY)
             yield store
 
     def _chosen_kbs(self, kb: str | Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 from kee.errors import KeeError
 from kee.files import PathLike, file_hash
 from kee.ingest.settings import IngestSettings
-from kee.workspace.graph import GraphStage
+from kee.workspace.paths import PathStage
 
 READER_VERSION = 1
 """Raise it when a reader gives other facts for the same file, so that pipelines ingest again."""
@@ -25,7 +25,7 @@ class IngestResult:
     removed: int = 0
 
 
-class IngestStage(GraphStage):
+class IngestStage(PathStage):
     def ingest(
         self,
         kb: str,
@@ -43,7 +43,8 @@ class IngestStage(GraphStage):
 
         from kee.ingest.sources import find_source, read_source
 
-        self._stored_origin(kb)  # a server that is down should not cost a download and a long read
+        with self._connect():
+            pass  # a server that is down should not cost a download and a long read
         path = find_source(kb, source, self.progress)
         with ThreadPoolExecutor(1) as hasher:
             identity = hasher.submit(_identity, path, settings)

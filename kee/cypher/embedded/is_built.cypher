@@ -1,0 +1,3 @@
+// Fails on an emptied file, which ladybug opens as a database with no tables.
+MATCH (w:Word {name: ''})
+RETURN w.name

@@ -1,0 +1,2 @@
+UNWIND $names AS name
+MATCH (a:Word|Synset {name: name})-[r]-(b)
