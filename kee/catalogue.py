@@ -96,7 +96,7 @@ def locate(name: str, source: PathLike | None = None, progress: Progress = SILEN
         return Path(source).expanduser()
     entry = CATALOGUE[name]
     for file in (entry.file, *entry.stand_ins):
-        if found := _in_data_folder(file):
+        if found := in_data_folder(file):
             if file != entry.file:
                 progress.note(f"KEE_DATA holds no {entry.file}; using {found} for {name}.")
             return found
@@ -112,12 +112,12 @@ def resolve(name: PathLike, progress: Progress = SILENT) -> Path:
     for known, entry in CATALOGUE.items():
         if str(name).lower() in (known, entry.file.lower()):
             return locate(known, None, progress)
-    if path.is_absolute() or ".." in path.parts or not (found := _in_data_folder(str(path))):
+    if path.is_absolute() or ".." in path.parts or not (found := in_data_folder(str(path))):
         raise KeeError(f"{name} does not exist. Check the path, or name one of {', '.join(CATALOGUE)}.")
     return found
 
 
-def _in_data_folder(file: str) -> Path | None:
+def in_data_folder(file: str) -> Path | None:
     if not (folder := os.environ.get("KEE_DATA")):
         return None
     root = Path(folder).expanduser()
