@@ -88,7 +88,7 @@ def _build(
         replacing(folder / "tokens.i32") as draft,
         draft.open("wb") as stream,
     ):
-        for tokens in numbering.number(blocks(), settings.threads):
+        for tokens in numbering.number(blocks()):
             stream.write(tokens.data)
             checksum = crc32(tokens.data, checksum)
             seen = np.bincount(tokens, minlength=len(counts))

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,21 +14,28 @@ from kee.embeddings.vocabulary import choose_vocabulary
 from kee.settings import TrainSettings
 from kee.text import tokenise
 
-PIECES = st.sampled_from([*"aAbé É1 \t\n\n.,'’-_\"“—\u00a0\u0301\u2028İß😀", "--", "x-ray", "20.00"])
+PIECES = st.sampled_from(
+    [*"aAbé É1 \t\n\n.,'’-_\"“—\u00a0\u0301\u2028İß😀", "--", "a" * 9, "\x7f", "x-ray", "20.00"]
+)
 
 
 def numbered_lines(blocks, cased=False, phrases=()):
     numbering = Numbering(cased, phrases)
-    tokens = [token for part in numbering.number(iter(blocks), 2) for token in part]
+    tokens = [token for part in numbering.number(iter(blocks)) for token in part]
     text = "|".join("\n" if token == LINE_END else numbering.words[token] for token in tokens)
     return [line.strip("|").split("|") for line in text.split("\n") if line.strip("|")]
 
 
-@given(st.lists(st.lists(PIECES, max_size=40).map("".join), max_size=4), st.booleans())
-def test_the_fast_reader_gives_the_tokenisers_words(texts, cased):
+@given(
+    st.lists(st.lists(PIECES, max_size=40).map("".join), max_size=4),
+    st.booleans(),
+    st.sampled_from([8, 1024]),
+)
+def test_the_fast_reader_gives_the_tokenisers_words_even_when_its_table_fills(texts, cased, slots):
     blocks = [text + "\n" for text in texts]
     lines = [tokenise(line, cased) for line in "".join(blocks).split("\n")]
-    assert numbered_lines(blocks, cased) == [line for line in lines if line]
+    with mock.patch("kee.embeddings.chunks._SLOTS", slots):
+        assert numbered_lines(blocks, cased) == [line for line in lines if line]
 
 
 def test_the_longest_phrase_wins_and_none_crosses_a_line():
