@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kee import catalogue
+from kee.catalogue import CATALOGUE, in_data_folder
 from kee.errors import EncodingError, KeeError, prefixed
 from kee.files import DEFAULT_ENCODING, PathLike, read_text
 from kee.ingest.settings import IngestSettings
@@ -161,11 +161,11 @@ class _Reader:
         path = self.folder / Path(name).expanduser()
         if name.startswith(_GENSIM):
             path = _gensim_samples() / name.removeprefix(_GENSIM)
-        elif name.lower() in (bundled, *catalogue.CATALOGUE) and not path.is_file():
+        elif name.lower() in (bundled, *CATALOGUE) and not path.is_file():
             return name.lower()
         if path.exists():
             return path
-        if found := catalogue.in_data_folder(name):
+        if found := in_data_folder(name):
             return found.absolute()
         raise KeeError(f"{name} is not at {path}, nor under KEE_DATA. Check the path.")
 

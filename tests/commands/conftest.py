@@ -8,7 +8,7 @@ FOODS = ["bread", "corn", "fish", "meat", "milk", "rice"]
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    """A user's folder with a corpus, a thesaurus and scored pairs. The current folder is another, empty one."""
+    """A user's folder with a corpus, a thesaurus and scored pairs. The current folder is another."""
     chance, folder = random.Random(0), tmp_path / "my project"
     folder.mkdir()
     sentences = (

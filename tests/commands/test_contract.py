@@ -1,0 +1,130 @@
+"""The commands, their Python twins and the documents agree."""
+
+import dataclasses
+import re
+import shlex
+import subprocess
+import sys
+import typing
+from pathlib import Path
+
+import click
+import pytest
+
+from kee import Workspace
+from kee.cli import main
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+HEAVY = {"gensim", "ladybug", "neo4j", "nltk", "numba", "numpy", "pyarrow", "rich", "scipy", "spacy", "torch"}
+
+
+def leaves(group, prefix=""):
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from leaves(command, f"{name} ")
+        else:
+            yield prefix + name, command
+
+
+COMMANDS = dict(leaves(main))
+
+
+def documented(name):
+    """The twin and the JSON keys in the command's row."""
+    row = re.search(
+        rf"(?m)^\| `kee {name}\b.*?` \| `(\w+)` \|(.*?)\|", (ROOT / "docs/commands.md").read_text()
+    )
+    assert row, f"docs/commands.md has no row for kee {name}"
+    return row[1], set(re.findall(r"`(\w+)`", row[2]))
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text())
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_has_help_json_a_twin_and_a_row(cli, name):
+    twin, _ = documented(name)
+    assert twin == name.replace(" ", "_")
+    assert callable(getattr(Workspace, twin))
+    assert COMMANDS[name].help
+    assert "--json" in cli.text(*name.split(), "--help")
+
+
+def test_json_is_the_twins_result_under_the_documented_keys(cli, workspace, project, monkeypatch):
+    monkeypatch.chdir(project)
+    printed = {name: set() for name in COMMANDS}
+    for name, arguments in (
+        ("ingest", "--kb thesaurus --source thesaurus.csv"),
+        ("stats", ""),
+        ("paths", "cat owl"),
+        ("neo4j status", ""),
+        ("neo4j stop", ""),
+        ("train", "corpus.txt --dim 8"),
+        ("constraints", "--out constraints.txt"),
+        ("audit", ""),
+        ("similar", "cat"),
+        ("similar", "cat dog"),
+        ("export", "--out vectors.txt"),
+        ("retrofit", "vectors.txt --model retrofitted"),
+        ("fit", "--hidden 2 --epochs 1 --pairs 20"),
+        ("evaluate", "--dataset starter"),
+        ("evaluate", "--dataset pairs.tsv"),
+    ):
+        printed[name] |= cli.json(*name.split(), *arguments.split()).keys()
+    # These three take long or need other programs, so their own tests run them.
+    for name in ("pipeline", "mine", "neo4j start"):
+        result = typing.get_type_hints(getattr(Workspace, documented(name)[0]))["return"]
+        printed[name] = {entry.name for entry in dataclasses.fields(result)}
+    assert printed == {name: documented(name)[1] for name in COMMANDS}
+    assert cli.json("stats") == dataclasses.asdict(workspace.stats())
+    assert cli.json("query", "RETURN 1 AS one") == workspace.query("RETURN 1 AS one") == [{"one": 1}]
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "kee", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in imports.splitlines()}
+    assert "click" in loaded
+    assert not loaded & HEAVY
+
+
+def test_shared_options_stand_before_or_after_the_command(cli, project, tmp_path):
+    cli.text(
+        "--workspace", tmp_path / "other", "ingest", "--kb", "own", "--source", project / "thesaurus.csv"
+    )
+    assert cli.json("stats", "--workspace", tmp_path / "other")["facts"] == 4
+    assert cli.json("stats")["facts"] == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_and_options_exist(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
+    lines = "\n".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    for line in lines:
+        if call := re.match(r"(?:\w+=\S+ )*kee ([^|>\"']*)", line):
+            words = shlex.split(call[1], comments=True)
+            name = next((name for name in COMMANDS if name in " ".join(words)), None)
+            assert name, line
+            name = words[0] if words[0] in COMMANDS else name
+            known = {flag for option in COMMANDS[name].params for flag in option.opts + option.secondary_opts}
+            assert {word.partition("=")[0] for word in words if word.startswith("--")} <= {
+                *known,
+                "--help",
+            }, line
+
+
+def test_the_readme_lists_every_page():
+    assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
+
+
+def test_the_documented_recipe_and_python_run(workspace, project, monkeypatch, capsys):
+    monkeypatch.chdir(project)
+    Path("mine.cypher").write_text("RETURN 'fish' AS head, 'meat' AS tail")
+    Path("clinic.toml").write_text(*blocks("docs/pipeline.md", "toml"))
+    assert len(workspace.pipeline("clinic.toml").scores) == 2
+    (example,) = blocks("docs/commands.md", "python")
+    exec(example, {})
+    assert capsys.readouterr().out.splitlines()[-1] in example
