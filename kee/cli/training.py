@@ -1,5 +1,6 @@
 """`kee train` and `kee similar`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -27,13 +28,15 @@ def _show_training(result: Training) -> str:
 @model_option
 @settings_options(TrainSettings)
 @click.option("--resume", is_flag=True, help="Go on from where the same command was stopped.")
-def train(workspace: Workspace, corpus: tuple[Path, ...], **options: Any) -> Training:
+def train(workspace: Workspace, corpus: tuple[Path, ...], **options: Any) -> Training | None:
     """Train word vectors on text and knowledge.
 
     CORPUS is text with a sentence or a paragraph on each line, a folder of such files, or a Wikipedia
     XML dump; any may be compressed.
     """
-    return workspace.train(corpus, **options)
+    result = workspace.train(corpus, **options)
+    # Under torchrun only the first process prints, so that --json stays one document.
+    return result if result.processes == 1 or os.environ["RANK"] == "0" else None
 
 
 def _show_similar(result: Neighbours | Cosine) -> str:

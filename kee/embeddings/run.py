@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import signal
 import threading
 import time
@@ -21,6 +22,7 @@ from kee.progress import Progress
 FIRST_CHECKPOINT_SECONDS = 2.0
 TRAINING_PER_SAVING = 30
 """Checkpoints are spaced so that saving them takes a thirtieth of the time."""
+MAX_EPOCH_NOTES = 10
 DIVERGED_LOSS = 5
 """Times the loss of untrained vectors."""
 
@@ -114,7 +116,7 @@ class Run:
             )
         satisfaction = self._held_out.satisfaction(weights[:, 0])
         self._state.epochs.append({"epoch": epoch, "loss": loss, "held_out_satisfaction": satisfaction})
-        if self._leads:
+        if self._leads and (settings.epochs - epoch) % math.ceil(settings.epochs / MAX_EPOCH_NOTES) == 0:
             figures = [f"Epoch {epoch}/{settings.epochs}"]
             figures += [] if loss is None else [f"loss {loss:.3f}"]
             figures += [] if satisfaction is None else [f"held-out constraints met {satisfaction:.1%}"]

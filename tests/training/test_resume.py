@@ -12,7 +12,7 @@ import pytest
 from kee import Workspace
 from kee.progress import Progress
 
-SETTINGS = {"kb": "none", "dim": 24, "sample": 0.0, "threads": 2, "epochs": 12}
+SETTINGS = {"kb": "none", "dim": 24, "sample": 0.0, "threads": 2, "epochs": 10}
 FLAGS = [f"--{name}={value}" for name, value in SETTINGS.items()]
 # Checkpoints are spaced by the clock; with no spacing, where a kill lands does not depend on the machine.
 EAGER_KEE = """
