@@ -26,4 +26,4 @@ def _show(result: MineResult) -> str:
 @settings_options(MineSettings)
 def mine(workspace: Workspace, corpus: tuple[Path, ...], out: Path, **settings: Any) -> MineResult:
     """Find cause-effect pairs in English text. Run it again after a stop, and it resumes."""
-    return workspace.mine(corpus, out, MineSettings(**settings))
+    return workspace.mine(corpus, out, **settings)

@@ -1,13 +1,17 @@
-"""The constructions that state a cause: a cheap cue to find each, and a rule to read it from a parse."""
+"""A rule for each construction that states a cause. It is given the connective, and finds the two clauses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from kee.ingest.mining.clauses import children, read_clause, words
+from kee.ingest.mining import lexicon
+from kee.ingest.mining.clauses import SUBJECTS, after, before, children, read_clause
 from kee.ingest.mining.english import lemma
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
+_PRONOUNS = ("i", "he", "she", "we", "they")
+_FINITE = ("VBD", "VBZ", "VBP", "MD")
 
 
 class Link(NamedTuple):
@@ -16,73 +20,48 @@ class Link(NamedTuple):
     prevents: bool = False
 
 
-class Connective(NamedTuple):
-    triggers: frozenset[str]
-    cue: str
-    """A pattern in RE2 syntax, matched without regard to case, that a sentence must hold to be parsed."""
-    read: Callable[["Token"], Iterator[Link]]
-
-
-_FEELINGS = words(
-    "glad happy sorry surprised pleased delighted astonished amazed shocked relieved proud disappointed sad "
-    "grieved startled horrified annoyed amused alarmed thankful grateful angry vexed overjoyed furious upset"
-)
-# "Punished for stealing" gives a cause, where "used for cutting" gives a purpose.
-_VERDICTS = words(
-    "criticize criticise blame thank angry credit notable arrest condemn famous punish grateful apologize "
-    "apologise scold reproach praise rebuke admire ashamed hate chide fine curse sentence reward sorry "
-    "imprison execute hang convict sue reprimand reprove censure upbraid laugh despise love commend honor "
-    "honour renowned notorious whip flog beat dismiss expel ban suspend jail ridicule mock abuse bless kill "
-    "prosecute denounce congratulate applaud respect excommunicate banish indebted thankful attack disqualify"
-)
-# "Began by asking" and "replied by nodding" give a manner, not a result.
-_MANNERS = words(
-    "begin start end finish conclude close open commence continue proceed follow precede respond answer "
-    "react retaliate counter mean call know accompany characterize characterise define judge go come take "
-    "work occur celebrate pronounce find honor honour reciprocate act operate function argue distinguish "
-    "wait return pass try use play treat interrupt explain"
-)
-_IDIOMS = words("good kind fortunate lucky unfortunate unlucky happened far long")
-_MOTIVES = words("fear want wish love like hate need hope dread long desire intend feel know lose forget")
-_SUBJECT = r"(i|he|she|they|we|you|it|there|the|his|her|their|my|our|no|a)\b"
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
-
-
-def _reason_clause(mark: "Token") -> Iterator[Link]:
-    """ "He fell because he slipped", and the same with since, for and as where they give a reason."""
+def reason_clause(mark: "Token") -> Iterator[Link]:
+    """As in "he fell because he slipped", and the same with since, for and as where they give a reason."""
     cause, word = mark.head, mark.lower_
-    if mark.dep_ != "mark" or cause.dep_ != "advcl" or _before(mark) in ("not", "n't", "ever", "long"):
+    if mark.dep_ != "mark" or cause.dep_ != "advcl" or before(mark) in ("not", "n't", "ever", "long"):
         return
     effect = cause.head if cause.i < cause.head.i else _last_conjunct(cause.head, mark)
     tensed = any(token.tag_ in _FINITE for token in (cause, *children(cause, "aux", "auxpass")))
-    if not tensed or _after(mark) in ("if", "though", "soon", "yet"):
+    if not tensed or after(mark) in ("if", "though", "soon", "yet"):
         return
-    if effect.i < mark.i and any(verb.i < mark.i for verb in _clauses_after(effect)):
+    if effect.i < mark.i and _has_clause_before(effect, mark):
         return  # the reason may belong to either clause
-    if word == "for" and (_before(mark) not in ",;" or _is_guess(effect) or not _explains(cause)):
+    if word != "because" and effect.dep_ not in ("ROOT", "conj"):
+        return
+    if word == "for" and (before(mark) not in ",;" or _is_guess(effect) or not _explains(cause, effect)):
         return  # "he must be ill, for he is pale" gives evidence, which runs from effect to cause
     if word == "since" and cause.tag_ not in ("VBZ", "VBP") and _is_perfect(effect):
         return  # "he has lived here since he married"
-    if word == "as" and not (_is_state(cause) and (cause.i < effect.i or _before(mark) == ",")):
+    if word == "as" and not (_is_state(cause) and (cause.i < effect.i or before(mark) == ",")):
         return  # "he waved as he left"
     yield Link(cause, effect)
 
 
-def _result_clause(adverb: "Token") -> Iterator[Link]:
-    """ "It rained, so he left", and the same with therefore, thus, as a result and the like."""
+def result_clause(adverb: "Token") -> Iterator[Link]:
+    """As in "it rained, so he left", and the same with therefore, thus, as a result and the like."""
     verb = adverb.head
     if adverb.lower_ in ("result", "consequence", "reason"):
-        if verb.lower_ not in ("as", "for") or children(adverb, "prep"):
+        if (
+            verb.lower_ not in ("as", "for")
+            or children(adverb, "prep")
+            or before(adverb) not in ("a", "this", "that")
+        ):
             return
         verb = verb.head
-    if adverb.lower_ in ("so", "thus") and _before(adverb) not in (",", ";", "and"):
+    opens_clause = before(adverb) in (",", ";", "and") or (adverb.i and after(adverb) in _PRONOUNS)
+    if adverb.lower_ in ("so", "thus") and not opens_clause:
         return  # "he said so", "he spoke thus"
     if adverb.lower_ == "so" and (
-        _after(adverb) in ("as", "far", "long", "much") or not _has_subject(adverb)
+        after(adverb) in ("as", "to", "far", "long", "much") or not _has_subject(adverb)
     ):
         return  # "so as to" gives an aim, and "so loved" a degree
-    if verb.tag_[:2] != "VB":
-        return
+    if verb.tag_[:2] != "VB" or (verb.i < adverb.i and before(adverb) == after(adverb) == ","):
+        return  # "he left, therefore, and walked home" looks back to another sentence
     if verb.i < adverb.i and (later := [conj for conj in children(verb, "conj") if conj.i > adverb.i]):
         cause, effect = verb, later[0]
     elif verb.i < adverb.i:
@@ -95,78 +74,100 @@ def _result_clause(adverb: "Token") -> Iterator[Link]:
         cause, effect = verb.doc[verb.sent.start - 1].sent.root, verb
     else:
         return
-    yield Link(_last_conjunct(cause, adverb), effect)
+    cause = _last_conjunct(cause, adverb)
+    if adverb.lower_ in ("so", "thus") and lemma(cause) in lexicon.MOVES:
+        return  # "he came in, and so they sat down" only moves the story on
+    if sum(word.dep_ in SUBJECTS for word in verb.doc[cause.i + 1 : adverb.i]) < 2:
+        yield Link(cause, effect)
 
 
-def _degree(adverb: "Token") -> Iterator[Link]:
-    """ "So tired that he slept", "too tired to walk", "strong enough to lift it"."""
+def degree(adverb: "Token") -> Iterator[Link]:
+    """As in "so tired that he slept" and "too tired to walk"."""
     quality = adverb.head
-    if adverb.dep_ != "advmod" or abs(quality.i - adverb.i) != 1 or quality.lower_ in _IDIOMS:
+    if adverb.dep_ != "advmod" or abs(quality.i - adverb.i) != 1 or quality.lower_ in lexicon.IDIOMS:
         return
     cause = quality.head if quality.dep_ in ("acomp", "advmod") else quality
+    if quality.tag_[:2] == "RB" and quality.lower_ not in lexicon.FORCE and not children(cause, "dobj"):
+        return  # in "walked so softly that none woke" the manner is the cause, not the walking
     if adverb.lower_ == "so":
         that = [word for word in adverb.doc[quality.i : quality.i + 7] if word.lower_ == "that"]
-        if that and that[0].dep_ == "mark" and quality.lower_ not in ("glad", "sorry", "thankful"):
+        if that and that[0].dep_ == "mark" and not _is_guess(that[0].head):
             yield Link(cause, that[0].head)
-    elif quality.dep_ == "acomp" and quality.lower_ not in _FEELINGS and not children(cause, "neg"):
+    elif quality.dep_ == "acomp" and quality.lower_ not in lexicon.COURTESIES and not children(cause, "neg"):
         for effect in children(quality, "xcomp"):
-            yield Link(cause, effect, prevents=adverb.lower_ == "too")
+            yield Link(cause, effect, prevents=True)
 
 
-def _feeling(feeling: "Token") -> Iterator[Link]:
-    """ "Glad to see her", "angry that he lied"."""
-    effect = feeling.head if feeling.dep_ == "acomp" else feeling
-    graded = any(adverb.lower_ in ("so", "too") for adverb in feeling.doc[max(feeling.i - 2, 0) : feeling.i])
-    if _after(feeling) in ("to", "that", "when") and not graded:
-        for cause in (*children(feeling, "xcomp", "ccomp", "advcl"), *children(effect, "advcl")):
-            if cause.left_edge.i == feeling.i + 1:
+def feeling(word: "Token") -> Iterator[Link]:
+    """As in "glad to see her" and "angry that he lied"."""
+    effect = _clause_head(word)
+    degrees = ("too",) if word.lower_ in lexicon.IDIOMS else ("so", "too")
+    graded = any(adverb.lower_ in degrees for adverb in word.doc[max(word.i - 2, 0) : word.i])
+    if after(word) in ("to", "that") and not graded and _is_asserted(effect):
+        for cause in (*children(word, "xcomp", "ccomp", "advcl"), *children(effect, "advcl")):
+            if cause.left_edge.i == word.i + 1:
                 yield Link(cause, effect)
 
 
-def _gerund(preposition: "Token") -> Iterator[Link]:
-    """ "Fined for speeding", "broke it by dropping it"."""
-    governor = preposition.head
-    if lemma(governor) in _VERDICTS if preposition.lower_ == "for" else lemma(governor) not in _MANNERS:
+def gerund(preposition: "Token") -> Iterator[Link]:
+    """As in "fined for speeding", "broke it by dropping it" and "tired from running"."""
+    governor, word = preposition.head, preposition.lower_
+    if word == "by":
+        causal = lemma(governor) not in lexicon.MANNERS and governor.dep_ not in ("amod", "appos", "acl")
+    else:
+        causal = _is_among(governor, lexicon.BEFORE_GERUND[word])
+    follows = after(preposition).endswith("ing") or after(preposition) == "not"
+    if causal and follows and 0 < preposition.i - governor.i < 10 and _is_asserted(_clause_head(governor)):
         for cause in children(preposition, "pcomp"):
-            if cause.tag_ == "VBG" and cause.i == preposition.i + 1 and 0 < cause.i - governor.i <= 8:
-                yield Link(cause, governor.head if governor.dep_ == "acomp" else governor)
+            yield Link(cause, _clause_head(governor))
 
 
-def _outcome(verb: "Token") -> Iterator[Link]:
-    """ "He shot the plane, causing it to crash", "it froze, making the road slippery"."""
-    if verb.dep_ == "advcl" and verb.head.i < verb.i and _before(verb) == ",":
+def reaction(mark: "Token") -> Iterator[Link]:
+    """As in "she laughed when he fell" and "it sank after the hull split"."""
+    cause, effect = mark.head, mark.head.head
+    if cause.dep_ != "advcl" or mark.dep_ not in ("mark", "advmod") or _has_clause_before(effect, cause):
+        return
+    if lemma(cause) in lexicon.MOVES or (lemma(effect) in ("die", "kill") and _is_state(cause)):
+        return  # "died when he was young"
+    if _says(effect, lexicon.REACTIONS):
+        yield Link(cause, effect)
+
+
+def excess(mark: "Token") -> Iterator[Link]:
+    """As in "he ran until he was tired"."""
+    effect, cause = mark.head, _last_conjunct(mark.head.head, mark)
+    if effect.dep_ == "advcl" and cause.i < mark.i and _says(effect, lexicon.STRAINS) and _is_asserted(cause):
+        yield Link(cause, effect)
+
+
+def symptom(noun: "Token") -> Iterator[Link]:
+    """As in "trembled with fear" and "wept for joy"."""
+    governor = noun.head.head
+    joined = noun.dep_ == "pobj" and before(noun) in ("with", "for", "from", "of") and noun.i - governor.i < 5
+    if joined and _is_among(governor, lexicon.SYMPTOMS) and _is_asserted(_clause_head(governor)):
+        yield Link(noun, _clause_head(governor))
+
+
+def circumstance(opener: "Token") -> Iterator[Link]:
+    """As in "being tired, he slept" and "fearing a trap, she fled"."""
+    opens = before(opener) in ("^", ",", "and", "but", "not")
+    if opener.lower_ == "being" and not _says(opener, lexicon.STATES):
+        return  # "being a Londoner, he..." is as often an aside
+    if opens and opener.dep_ == "advcl" and opener.i < opener.head.i:
+        yield Link(opener, opener.head)
+
+
+def outcome(verb: "Token") -> Iterator[Link]:
+    """As in "he shot the plane, causing it to crash" and "it froze and made the road slippery"."""
+    joint = ("advcl", ",") if verb.lower_ in lexicon.CAUSING else ("conj", "and")
+    if (verb.dep_, before(verb)) == joint and verb.head.i < verb.i:
         for effect in children(verb, "ccomp", "xcomp", "oprd"):
             if effect.tag_ == "VB" or effect.tag_[:2] == "JJ":
                 yield Link(_last_conjunct(verb.head, verb), effect)
 
 
-_PARTICIPLES = words("causing forcing prompting compelling enabling allowing leading making rendering")
-CONNECTIVES = (
-    Connective(
-        words("because since for as"),
-        rf"because|since {_SUBJECT}|[,;] for {_SUBJECT}"
-        r"|(^|, |but |and )as (\w+ ){1,3}(not|no|never|cannot|(is|was|are|were) (too|very|so|quite))\b",
-        _reason_clause,
-    ),
-    Connective(
-        words("so therefore thus hence consequently thereby result consequence reason"),
-        r"([,;]|and) (so|thus)\b|therefore|hence|consequently|thereby"
-        r"|as a (result|consequence)|for th(is|at) reason",
-        _result_clause,
-    ),
-    Connective(words("so too enough"), r"\bso (\w+ ){1,5}that\b|\btoo \w+ to\b|\w enough to\b", _degree),
-    Connective(_FEELINGS, rf"\b({'|'.join(sorted(_FEELINGS))}) (to|that|when)\b", _feeling),
-    Connective(words("by for"), r"\b(by|for) \w+ing\b", _gerund),
-    Connective(_PARTICIPLES, rf", ({'|'.join(sorted(_PARTICIPLES))})\b", _outcome),
-)
-
-
-def _before(token: "Token") -> str:
-    return token.doc[token.i - 1].lower_ if token.i else "^"
-
-
-def _after(token: "Token") -> str:
-    return token.doc[token.i + 1 : token.i + 2].text.lower()
+def _clause_head(predicate: "Token") -> "Token":
+    return predicate.head if predicate.dep_ == "acomp" else predicate
 
 
 def _last_conjunct(verb: "Token", connective: "Token") -> "Token":
@@ -176,30 +177,43 @@ def _last_conjunct(verb: "Token", connective: "Token") -> "Token":
     return verb
 
 
-def _clauses_after(verb: "Token") -> list["Token"]:
-    return [child for child in verb.rights if child.dep_ in ("ccomp", "advcl") and child.tag_[:2] == "VB"]
-
-
-def _is_guess(verb: "Token") -> bool:
-    hedges = ("must", "may", "might", "evidently", "probably", "apparently", "perhaps", "doubtless")
-    beliefs = ("seem", "appear", "know", "see", "think", "tell", "believe", "look")
-    return lemma(verb) in beliefs or any(child.lower_ in hedges for child in verb.children)
-
-
-def _explains(verb: "Token") -> bool:
-    """After "for", a state, a motive or an earlier event is a reason; a plain event is mostly an aside."""
-    return _is_state(verb) or _is_perfect(verb) or lemma(verb) in _MOTIVES
+def _has_clause_before(verb: "Token", end: "Token") -> bool:
+    inner = (child for child in verb.rights if child.dep_ in ("ccomp", "advcl") and child.tag_[:2] == "VB")
+    return any(clause.i < end.i for clause in inner)
 
 
 def _has_subject(adverb: "Token") -> bool:
-    following = adverb.doc[adverb.i + 1 : adverb.i + 6]
-    return any(word.dep_ in ("nsubj", "nsubjpass", "expl") for word in following)
+    return any(word.dep_ in (*SUBJECTS, "expl") for word in adverb.doc[adverb.i + 1 : adverb.i + 6])
+
+
+def _explains(cause: "Token", effect: "Token") -> bool:
+    """After "for", a motive is a reason, and so is whatever follows a reaction. Most else is an aside."""
+    return _says(cause, lexicon.MOTIVES) or _says(effect, lexicon.REACTIONS)
+
+
+def _is_guess(verb: "Token") -> bool:
+    return lemma(verb) in lexicon.SEEMING or any(child.lower_ in lexicon.HEDGES for child in verb.children)
 
 
 def _is_perfect(verb: "Token") -> bool:
     return any(lemma(aux) == "have" for aux in children(verb, "aux"))
 
 
+def _is_among(token: "Token", lemmas: frozenset[str]) -> bool:
+    return token.lower_ in lemmas or lemma(token) in lemmas
+
+
 def _is_state(verb: "Token") -> bool:
     clause = read_clause(verb)
     return clause is not None and (clause.negated or clause.predicate.tag_[:2] == "JJ")
+
+
+def _is_asserted(verb: "Token") -> bool:
+    """In "not surprised to hear it" the hearing causes nothing."""
+    clause = read_clause(verb)
+    return clause is not None and not clause.negated
+
+
+def _says(verb: "Token", lemmas: frozenset[str]) -> bool:
+    clause = read_clause(verb)
+    return clause is not None and not clause.negated and _is_among(clause.predicate, lemmas)

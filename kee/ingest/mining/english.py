@@ -14,7 +14,12 @@ if TYPE_CHECKING:
 MODEL = "en_core_web_sm"
 _BASE_FORMS = {"VB", "JJ", "NN"}
 _PARTS_OF_SPEECH = {"VB": "VERB", "JJ": "ADJ", "NN": "NOUN"}
-_CONTRACTED = {"'s": "be", "'m": "be", "'re": "be", "'ve": "have", "'d": "have"}
+# What spaCy's rules miss or get wrong: they take "singing" for a form of "singe".
+_EXCEPTIONS = {
+    **dict.fromkeys(("'s", "'m", "'re", "’s", "’m", "’re"), "be"),
+    **dict.fromkeys(("'ve", "'d", "’ve", "’d"), "have"),
+    **{f"{verb}ing": verb for verb in ("sing", "swing", "spring")},
+}
 _lemmas: dict[tuple[str, str], str] = {}
 
 
@@ -46,6 +51,20 @@ def lemma(token: "Token") -> str:
         found = word
         if tag not in _BASE_FORMS and tag[:2] in _PARTS_OF_SPEECH:
             token.pos_ = _PARTS_OF_SPEECH[tag[:2]]
-            found = cast("Lemmatizer", load_parser().get_pipe("lemmatizer")).rule_lemmatize(token)[0]
-        _lemmas[word, tag] = _CONTRACTED.get(word, found)
+            found = _lemmatizer().rule_lemmatize(token)[0]
+        _lemmas[word, tag] = _EXCEPTIONS.get(word, found)
     return _lemmas[word, tag]
+
+
+def is_dictionary_word(token: "Token") -> bool:
+    """Whether the dictionary too has it as a verb or adjective, unlike names, dialect and wrong tags."""
+    return lemma(token) in _dictionary(token.tag_[:2]) and (token.is_lower or token.i <= 1)
+
+
+@cache
+def _dictionary(tag: str) -> frozenset[str]:
+    return frozenset(_lemmatizer().lookups.get_table("lemma_index")[_PARTS_OF_SPEECH[tag].lower()])
+
+
+def _lemmatizer() -> "Lemmatizer":
+    return cast("Lemmatizer", load_parser().get_pipe("lemmatizer"))

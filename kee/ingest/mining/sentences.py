@@ -1,22 +1,24 @@
 """Choosing the few sentences that are worth parsing."""
 
 import re
+from functools import reduce
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kee.ingest.mining.connectives import CONNECTIVES
+from kee.ingest.mining.cues import CONNECTIVES
 
 LONGEST_SENTENCE = 1000
 """In characters. Longer runs are lists or text without punctuation, which cannot be parsed well."""
 
-_CUE = "|".join(connective.cue for connective in CONNECTIVES)
+_CUES = ["|".join(connective.cues) for connective in CONNECTIVES]
 # A line of a printed page's width that stops short of a full stop was wrapped.
 _WRAP = re.compile(
     r"\n(?:(?<=[^\n]{50}[^\n.!?\"”]\n)(?<![^\n]{100}\n)\n?(?=[^\n])"
     r"|(?<=[^\n.!?]\n)\n?(?=and |so |because |for ))"
 )
+_QUESTION = r"""\?["'”’)]*\s*$"""
 _LOOKS_BACK = r"(?:As a result|As a consequence|Consequently|Therefore|Hence|For th(?:is|at) reason)\b(?! of)"
 _CARRIES_ON = r"(?:and )?(?:for|so|because|since|therefore|thus|hence|consequently|as a result)\b"
 _BOUNDARY = re.compile(
@@ -43,8 +45,11 @@ def select_sentences(text: str) -> Selection:
     pieces = pa.array([text[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)])
     sentences = pieces.filter(pc.match_substring_regex(pieces, r"\pL"))
     short = sentences.filter(pc.less_equal(pc.utf8_length(sentences), LONGEST_SENTENCE))
-    cued = short.filter(pc.match_substring_regex(short, _CUE, ignore_case=True))
-    return Selection(list(map(_tidy, cued.to_pylist())), len(sentences), len(sentences) - len(short))
+    # One pattern of them all would outgrow RE2's cache of states, and run several times slower.
+    lower = pc.utf8_lower(short)
+    cued = short.filter(reduce(pc.or_, (pc.match_substring_regex(lower, cue) for cue in _CUES)))
+    stated = cued.filter(pc.invert(pc.match_substring_regex(cued, _QUESTION)))
+    return Selection(list(map(_tidy, stated.to_pylist())), len(sentences), len(sentences) - len(short))
 
 
 def _tidy(sentence: str) -> str:
