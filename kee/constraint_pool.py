@@ -1,16 +1,28 @@
 """What the constraint rules hand to the trainer."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from kee.vectors import Floats, Vectors, unit_rows
 
 Rows = NDArray[np.integer[Any]]
+
+
+class Tier(IntEnum):
+    """What a row states. Up to RELATED, (a, b) is a fact and d is a stranger: a word not linked to a."""
+
+    FORM = 0
+    SAME = 1
+    BROADER = 2
+    RELATED = 3
+    OPPOSITE = 4  # (c, d) is the fact, and b the stranger
+    ORDER = 5  # both pairs count
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,15 @@ class Rule:
     kb: str
     weight: float
     margin: float
+    tier: Tier = Tier.ORDER
+    firm: bool = False
+    """The user's own: its rows are enforced after all others."""
+
+    @property
+    def moves(self) -> tuple[bool, bool, bool, bool]:
+        """Which of a, b, c, d follow the gradient. A stranger's pair is only the yardstick."""
+        near, far = self.tier != Tier.OPPOSITE, self.tier >= Tier.OPPOSITE
+        return near, near, far, far
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +56,9 @@ class ConstraintPool:
     def digest(self) -> str:
         return hashlib.sha256(repr(self.rules).encode() + self.rows.tobytes()).hexdigest()
 
-    def batches(self, size: int) -> Iterator[NDArray[np.int32]]:
-        for start in range(0, len(self), size):
-            yield self.rows[start : start + size]
+    def each(self, value: Callable[[Rule], Any], kind: DTypeLike) -> NDArray[Any]:
+        """`value` of each row's rule."""
+        return np.array([value(rule) for rule in self.rules], kind).take(self.rows[:, 4], axis=0)
 
     def satisfied(self, matrix: Floats) -> NDArray[np.bool_]:
         """For each row, whether cos(a, b) > cos(c, d)."""
@@ -62,6 +83,8 @@ class Sample:
     """Stored as the model's record["knowledge"]."""
     extras: dict[str, NDArray[Any]] = field(default_factory=dict)
     """Stored as the model's extras."""
+    spared: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    """The sorted keys of pairs that are no strangers: linked, derived or held out."""
 
 
 def cosines(matrix: Floats, first: Rows, second: Rows) -> Floats:

@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kee.constraint_pool import ConstraintPool, Rows, Rule, among, distinct, unordered
+from kee.constraint_pool import ConstraintPool, Rows, Rule, among, unordered
 from kee.constraints.lexicon import positions
-from kee.constraints.links import Mask, Numbers
+from kee.constraints.links import Kind, Mask, Numbers
 from kee.constraints.queries import Source
 from kee.constraints.screening import Fate, Screening
 from kee.constraints.strangers import Strangers
@@ -23,16 +23,17 @@ class Draft:
         self.source, self.screening, self.random = source, screening, random
         self.lexicon, self.links = screening.lexicon, screening.usable()
         self._factors = factors
-        self._unusable = np.union1d(screening.held_out, screening.links[screening.fates == Fate.CHECK].keys())
-        self.known = distinct(np.append(screening.links.keys(), screening.held_out))
-        """The keys of the pairs that a fact speaks of, used or not, and of those held out."""
-        self.strangers = Strangers(source, self.lexicon, self.known, random)
+        checks = screening.links[screening.fates == Fate.CHECK]
+        self.unusable = np.sort(np.append(screening.held_out, checks.keys()))
+        """The keys of the pairs that no row may hold."""
+        self.strangers = Strangers(source, self.lexicon, random)
+        self.strangers.bar(np.append(screening.links.keys(), screening.held_out))
         self._rules: dict[Rule, int] = {}
         self._blocks = [np.empty((0, 5), np.int32)]
 
-    def factor(self, relation: str) -> float:
+    def factor(self, kind: Kind) -> float:
         """What the user multiplies this relation's weight by."""
-        return self._factors.get(relation.lower(), 1.0)
+        return self._factors.get(kind.relation.lower(), 1.0)
 
     def rule(self, rule: Rule) -> int:
         return self._rules.setdefault(rule, len(self._rules))
@@ -43,7 +44,7 @@ class Draft:
         for column, values in enumerate((a, b, c, d, rule)):
             rows[:, column] = values
         whole = ((a | b | c | d) >= 0) & (a != b) & (c != d) & (unordered(a, b) != unordered(c, d))
-        self._blocks.append(rows[whole & ~among(self._unusable, a, b) & ~among(self._unusable, c, d)])
+        self._blocks.append(rows[whole & ~among(self.unusable, a, b) & ~among(self.unusable, c, d)])
 
     def pool(self) -> ConstraintPool:
         rows = np.concatenate(self._blocks)

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from kee.constraint_pool import Rows, pair_keys
 
 PUBLIC_BASES = CONCEPTNET, WORDNET, CAUSECOM = ("conceptnet", "wordnet", "causecom")
+DERIVED = "derived"
+"""Stands for the knowledge base of links that facts only imply."""
+IMPLIED = INFLECTION, SAME_CATEGORY, INDIRECT_ANTONYM = ("Inflection", "SameCategory", "IndirectAntonym")
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
@@ -22,7 +25,7 @@ class Kind(NamedTuple):
     @property
     def own(self) -> bool:
         """Whether the user supplied it: a file, a rule or an edge drawn in Browser."""
-        return self.kb not in PUBLIC_BASES
+        return self.kb not in PUBLIC_BASES and not (self.kb == DERIVED and self.relation in IMPLIED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +41,17 @@ class Links:
     def __len__(self) -> int:
         return len(self.head)
 
-    def __getitem__(self, rows: Mask | Rows) -> "Links":
+    def __getitem__(self, rows: Mask | Rows | slice) -> "Links":
         return Links(self.head[rows], self.tail[rows], self.kind[rows], self.weight[rows], self.kinds)
+
+    def __add__(self, more: "Links") -> "Links":
+        return Links(
+            np.append(self.head, more.head),
+            np.append(self.tail, more.tail),
+            np.append(self.kind, more.kind + len(self.kinds)),
+            np.append(self.weight, more.weight),
+            self.kinds + more.kinds,
+        )
 
     def each(self, value: Callable[[Kind], float]) -> Numbers:
         return np.array([value(kind) for kind in self.kinds], float)[self.kind]

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from kee.constraint_pool import Rule, among
 from kee.constraints.drafting import Draft
-from kee.constraints.links import CAUSECOM, CONCEPTNET, WORDNET, Kind, Partners
+from kee.constraints.links import CAUSECOM, CONCEPTNET, SAME_CATEGORY, WORDNET, Kind, Partners
 from kee.constraints.screening import Fate, Screening, settle_conflicts
 from kee.facts import ANTONYM, HYPERNYM, SYMMETRIC, SYNONYM, is_negative
 
@@ -15,7 +15,6 @@ CAUSAL_VOCABULARY = 7500
 # Inequalities for each fact, capped so that WordNet's total stays near the paper's 433,428.
 PER_ANTONYM = 8
 PER_CATEGORY_MEMBER = 2
-CATEGORY = "SameCategory"
 
 
 def screen_as_paper(screening: Screening) -> None:
@@ -55,7 +54,7 @@ def _rules(draft: Draft) -> NDArray[np.int32]:
 
 
 def _rule(draft: Draft, kind: Kind) -> int:
-    return draft.rule(Rule(kind.relation, kind.kb, BETA * draft.factor(kind.relation), 0.0))
+    return draft.rule(Rule(kind.relation, kind.kb, BETA * draft.factor(kind), 0.0))
 
 
 def _linked_before_unlinked(draft: Draft) -> None:
@@ -91,7 +90,7 @@ def _same_category_before_another(draft: Draft) -> None:
     first, sibling = first[first != sibling], sibling[first != sibling]
     outsider = draft.strangers.draw(first, np.unique(word))
     outsider[draft.share_a_category(first, outsider)] = -1
-    draft.add(first, sibling, first, outsider, _rule(draft, Kind(WORDNET, CATEGORY)))
+    draft.add(first, sibling, first, outsider, _rule(draft, Kind(WORDNET, SAME_CATEGORY)))
 
 
 def _nearer_in_hierarchy_before_farther(draft: Draft) -> None:

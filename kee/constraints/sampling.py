@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from kee.constraint_pool import ConstraintPool, Rule, Sample, among, distinct, unordered
 from kee.constraints.drafting import Draft
-from kee.constraints.links import Kind
+from kee.constraints.links import IMPLIED, Kind
 from kee.constraints.paper import BETA, draft_as_paper, screen_as_paper
 from kee.constraints.queries import ORDER, Source
 from kee.constraints.relations import DEFAULT_RECIPE, Recipe
@@ -49,9 +49,9 @@ def sample_constraints(
     else:
         draft_in_tiers(draft, recipe)
     for index, kb in enumerate(screening.order_kbs):
-        weight, margin, copies = (BETA, 0.0, 1) if paper else (1.0, recipe.order_margin, recipe.order_copies)
-        a, b, c, d, _ = screening.orders[screening.orders[:, 4] == index].repeat(copies, axis=0).T
-        draft.add(a, b, c, d, draft.rule(Rule(ORDER, kb, weight, margin)))
+        weight, margin = (BETA, 0.0) if paper else (1.0, recipe.order_margin)
+        a, b, c, d, _ = screening.orders[screening.orders[:, 4] == index].T
+        draft.add(a, b, c, d, draft.rule(Rule(ORDER, kb, weight, margin, firm=not paper)))
     pool, checks = draft.pool(), _check_pool(draft)
     a, b, c, d, _ = pool.rows.T
     sides = distinct(np.append(unordered(a, b), unordered(c, d)))
@@ -64,7 +64,7 @@ def sample_constraints(
     extras: dict[str, Any] = {"constrained_pairs": constrained, "facts": facts}
     if len(screening.orders):
         extras["orders"] = screening.orders
-    return Sample(pool, checks, _record(screening, pool), extras)
+    return Sample(pool, checks, _record(screening, pool), extras, draft.strangers.barred)
 
 
 def linked_pairs(
@@ -91,7 +91,7 @@ def _apply_weights(screening: Screening, weights: Mapping[str, float]) -> dict[s
     present = sorted({kind.relation for kind in screening.links.kinds})
     factors = {relation_name(name).lower(): weight for name, weight in weights.items()}
     for name in weights:
-        if relation_name(name).lower() not in map(str.lower, (*present, *KNOWN_RELATIONS)):
+        if relation_name(name).lower() not in map(str.lower, (*present, *KNOWN_RELATIONS, *IMPLIED)):
             raise KeeError(f"There is no relation {name!r} to weigh. The graph has {', '.join(present)}.")
     screening.drop(
         screening.links.where(lambda kind: factors.get(kind.relation.lower()) == 0), Fate.NO_WEIGHT

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from kee.constraint_pool import Rows, among, unordered
+from kee.constraint_pool import Rows, among, distinct, unordered
 from kee.constraints.lexicon import Lexicon
 from kee.constraints.queries import Source
 
@@ -11,13 +11,15 @@ ATTEMPTS = 12
 
 
 class Strangers:
-    def __init__(
-        self, source: Source, lexicon: Lexicon, barred: NDArray[np.int64], random: np.random.Generator
-    ) -> None:
-        """`barred` holds the sorted keys of further pairs to avoid: derived links and held-out pairs."""
-        self._source, self._lexicon, self._barred, self._random = source, lexicon, barred, random
+    def __init__(self, source: Source, lexicon: Lexicon, random: np.random.Generator) -> None:
+        self._source, self._lexicon, self._random = source, lexicon, random
+        self.barred = np.empty(0, np.int64)
+        """The sorted keys of pairs to avoid whatever the graph says: derived links and held-out pairs."""
         self.drawn = [np.empty(0, np.int64)]
         """The keys of the pairs handed out so far."""
+
+    def bar(self, keys: NDArray[np.int64]) -> None:
+        self.barred = distinct(np.append(self.barred, keys))
 
     def draw(self, words: Rows, candidates: Rows) -> Rows:
         """One of `candidates` for each of `words`; -1 where all those tried were linked."""
@@ -25,12 +27,12 @@ class Strangers:
         waiting = np.arange(len(words) if len(candidates) else 0)
         for _ in range(ATTEMPTS):
             tried, first = self._random.choice(candidates, len(waiting)), words[waiting]
-            free = (tried != first) & ~among(self._barred, first, tried)
+            free = (tried != first) & ~among(self.barred, first, tried)
             strangers[waiting[free]] = tried[free]
             waiting = waiting[~free]
         found = np.flatnonzero(strangers >= 0)
         source, names = self._source, self._lexicon.graph_names
-        if source.kbs:
+        if source.kbs and len(found):
             strangers[found[~source.store.unlinked(names, words[found], strangers[found], source.kbs)]] = -1
         self.drawn.append(unordered(words[found], strangers[found]))
         return strangers

@@ -20,7 +20,8 @@ class ConstraintStream:
 
     def __init__(self, pool: ConstraintPool, emphasis: Floats, seed: int) -> None:
         self._rows = np.ascontiguousarray(pool.rows)
-        self._rules = np.array([(rule.weight, rule.margin) for rule in pool.rules], np.float32).reshape(-1, 2)
+        rules = [(rule.weight, rule.margin, *rule.moves) for rule in pool.rules]
+        self._rules = np.array(rules, np.float32).reshape(-1, 6)
         load = self._rules[pool.rows[:, 4], 0] * np.maximum.reduce([emphasis[row] for row in pool.rows.T[:4]])
         self._passes = max(1, math.ceil(load.sum(dtype=np.float64) / MAX_STEP / max(MAX_ORDER, len(pool))))
         self._copies = np.ceil(load / (MAX_STEP * self._passes)).astype(np.int32)
@@ -54,4 +55,4 @@ def _fill(
         weight, margins[draw] = rules[rows[row, 4], 0] / copies[row], rules[rows[row, 4], 1]
         for word in range(4):
             words[draw, word] = rows[row, word]
-            steps[draw, word] = weight * emphasis[rows[row, word]]
+            steps[draw, word] = weight * emphasis[rows[row, word]] * rules[rows[row, 4], 2 + word]

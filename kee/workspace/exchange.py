@@ -133,7 +133,7 @@ class ExchangeStage(ConstraintStage):
         sample = self._sample_constraints(knowledge, vectors.words, vectors.counts, sampling)
         return replace(
             vectors,
-            matrix=refine(vectors.matrix, sample.pool, settings.seed),
+            matrix=refine(vectors.matrix, sample),
             record={**vectors.record, "knowledge": sample.record},
             extras=sample.extras,
         )

@@ -101,6 +101,7 @@ class TrainingStage(ConstraintStage):
 
         from kee.embeddings.checkpoint import Checkpoint
         from kee.embeddings.cluster import join_cluster
+        from kee.embeddings.refine import refine
         from kee.embeddings.run import Run
         from kee.embeddings.token_cache import open_token_cache
         from kee.embeddings.trainer import Trainer
@@ -122,6 +123,9 @@ class TrainingStage(ConstraintStage):
             state = Run(trainer, sample.held_out, checkpoint, cluster, self.progress).train(resume)
             started = time.perf_counter()
             matrix = trainer.weights[:, 0].copy()
+            if len(sample.pool) and settings.preset != "paper":
+                with self.progress.task("Refining"):
+                    matrix = refine(matrix, sample, trainer.weights[:, 1])
             seconds, tokens = state.seconds + time.perf_counter() - started, int(cache.counts.sum())
             result = Training(
                 model=model,
