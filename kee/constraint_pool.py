@@ -60,6 +60,9 @@ class ConstraintPool:
         """`value` of each row's rule."""
         return np.array([value(rule) for rule in self.rules], kind).take(self.rows[:, 4], axis=0)
 
+    def where(self, test: Callable[[Rule], bool]) -> "ConstraintPool":
+        return ConstraintPool(self.rows.compress(self.each(test, bool), axis=0), self.rules)
+
     def satisfied(self, matrix: Floats) -> NDArray[np.bool_]:
         """For each row, whether cos(a, b) > cos(c, d)."""
         a, b, c, d, _ = self.rows.T

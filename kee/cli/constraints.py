@@ -1,7 +1,7 @@
 """`kee constraints` and `kee audit`, and the options by which any command chooses its knowledge."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,7 +10,10 @@ from kee.cli.tables import table
 from kee.files import DEFAULT_ENCODING
 from kee.settings import DEFAULT_SEED, PRESETS
 from kee.workspace import Workspace
-from kee.workspace.constraints import ConstraintFile
+from kee.workspace.constraints import DEFAULT_EXAMPLES, ConstraintFile
+
+if TYPE_CHECKING:
+    from kee.constraints.audit import Audit, RelationAudit
 
 
 def _weights(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
@@ -69,3 +72,50 @@ def constraints(workspace: Workspace, out: Path, **options: Any) -> ConstraintFi
     Each line is `a b c d`, and means that a is closer to b than c is to d.
     """
     return workspace.constraints(out, **options)
+
+
+def _share(value: float | None) -> str:
+    return "" if value is None else f"{value:.1%}"
+
+
+def _audit_row(kb: str, relation: str, one: "Audit | RelationAudit") -> tuple[object, ...]:
+    counts = one.facts, one.used, sum(one.dropped.values()), sum(one.conflicts.values()), one.violated
+    holding = 1 - one.violated / one.used if one.used else None
+    return kb, relation, *counts, _share(holding), one.held_out.facts, _share(one.held_out.satisfaction)
+
+
+def _show_audit(result: "Audit") -> str:
+    rows = [_audit_row(one.kb, one.relation, one) for one in result.relations]
+    header = "kb", "relation", "facts", "used", "dropped", "conflict", "violated", "hold", "unseen", "hold"
+    reasons = [(reason, count) for reason, count in (result.dropped | result.conflicts).items()]
+    examples = [
+        (one.kb, one.relation, ", ".join(example.words), example.cosine, example.problem)
+        for one in result.relations
+        for example in (*one.conflicting, *one.worst)
+    ]
+    drift = result.drift
+    return "\n\n".join(
+        [
+            table(header, [*rows, _audit_row("all", "", result)]),
+            *([table(("left out because", "facts"), reasons)] if reasons else []),
+            *([table(("kb", "relation", "words", "cosine", "problem"), examples)] if examples else []),
+            f"Drift of {drift.words:,} unrelated words from {drift.against}: their cosines changed by "
+            f"{drift.cosine_change:.3f} on average (correlation {drift.correlation:.3f}), "
+            f"and they kept {drift.neighbours_kept:.0%} of their neighbours."
+            if drift
+            else "Drift is not measured. It needs words outside all facts, and a model to compare --against.",
+        ]
+    )
+
+
+@command(_show_audit)
+@model_option
+@click.option("--against", metavar="MODEL", help="Measure drift from this model, such as a text-only one.")
+@click.option("--examples", default=DEFAULT_EXAMPLES, show_default=True, help="To show for each relation.")
+def audit(workspace: Workspace, **options: Any) -> "Audit":
+    """Report which facts a model used, dropped and still violates.
+
+    A link holds if its words are closer than 95% of unlinked words are; a negative fact, if they are not.
+    Unseen facts were kept out of training.
+    """
+    return workspace.audit(**options)

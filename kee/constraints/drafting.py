@@ -23,7 +23,7 @@ class Draft:
         self.source, self.screening, self.random = source, screening, random
         self.lexicon, self.links = screening.lexicon, screening.usable()
         self._factors = factors
-        checks = screening.links[screening.fates == Fate.CHECK]
+        checks = screening.links[screening.fates == Fate.SET_ASIDE]
         self.unusable = np.sort(np.append(screening.held_out, checks.keys()))
         """The keys of the pairs that no row may hold."""
         self.strangers = Strangers(source, self.lexicon, random)

@@ -1,6 +1,6 @@
 """Which facts may be used, and why each of the others may not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -12,14 +12,17 @@ from numpy.typing import NDArray
 
 from kee.constraint_pool import Rows, among, unordered
 from kee.constraints.lexicon import Lexicon, positions
-from kee.constraints.links import Kind, Links, Mask
+from kee.constraints.links import IMPLIED, Kind, Links, Mask
 from kee.constraints.queries import NEGATED_CAUSE
-from kee.facts import ANTONYM, FORM_OF, SYMMETRIC, SYNONYM, is_negative
+from kee.errors import KeeError
+from kee.facts import ANTONYM, FORM_OF, KNOWN_RELATIONS, SYMMETRIC, SYNONYM, is_negative, relation_name
+
+Pairs = Sequence[tuple[str, str]]
 
 
 class Fate(IntEnum):
     USED = 0
-    CHECK = 1  # kept out of training, to measure what the vectors infer
+    SET_ASIDE = 1  # kept out of training, to measure what the vectors infer
     NOT_IN_VOCABULARY = 2
     SAME_WORD_AT_BOTH_ENDS = 3
     HELD_OUT = 4
@@ -60,10 +63,18 @@ class Screening:
     def usable(self) -> Links:
         return self.links[self.fates == Fate.USED]
 
+    def facts(self) -> NDArray[np.int32]:
+        """(head, tail, kind, fate): with `record`, what a model keeps for its audit."""
+        return np.stack(
+            [self.links.head, self.links.tail, self.links.kind, self.fates], axis=1, dtype=np.int32
+        )
 
-def screen(
-    facts: pa.Table, orders: pa.Table, words: Sequence[str] | None, hold_out: Sequence[tuple[str, str]]
-) -> Screening:
+    def record(self) -> dict[str, Any]:
+        kinds = [list(kind) for kind in self.links.kinds]
+        return {"kinds": kinds, "not_in_vocabulary": self.absent.tolist(), "order_kbs": self.order_kbs}
+
+
+def screen(facts: pa.Table, orders: pa.Table, words: Sequence[str] | None, hold_out: Pairs) -> Screening:
     """Match facts to `words`, or with None to the graph's own names, and drop what no preset may use."""
     columns = [facts["head"], facts["tail"], *orders.columns[:4]]
     ends = _encoded(pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string()))
@@ -89,6 +100,19 @@ def screen(
     screening.drop(links.where(lambda kind: kind.relation == NEGATED_CAUSE), Fate.NEGATED_SIDE)
     screening.drop(~(links.weight > 0), Fate.NO_WEIGHT)
     return screening
+
+
+def apply_weights(screening: Screening, weights: Mapping[str, float]) -> dict[str, float]:
+    """Drop the relations that weigh nothing, and return each factor by its relation in lower case."""
+    present = sorted({kind.relation for kind in screening.links.kinds})
+    factors = {relation_name(name).lower(): weight for name, weight in weights.items()}
+    for name in weights:
+        if relation_name(name).lower() not in map(str.lower, (*present, *KNOWN_RELATIONS, *IMPLIED)):
+            raise KeeError(f"There is no relation {name!r} to weigh. The graph has {', '.join(present)}.")
+    screening.drop(
+        screening.links.where(lambda kind: factors.get(kind.relation.lower()) == 0), Fate.NO_WEIGHT
+    )
+    return factors
 
 
 def settle_conflicts(screening: Screening) -> None:

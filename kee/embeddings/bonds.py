@@ -37,7 +37,7 @@ class Bonds(NamedTuple):
 
 def fact_pairs(pool: ConstraintPool, background: float) -> Pairs:
     """Each row's fact, without its stranger: the `background` cosine stands for all strangers at once."""
-    pool = ConstraintPool(pool.rows[pool.each(lambda rule: rule.tier != Tier.ORDER, bool)], pool.rules)
+    pool = pool.where(lambda rule: rule.tier != Tier.ORDER)
     apart = pool.each(lambda rule: rule.tier == Tier.OPPOSITE, bool)
     sign = np.where(apart, np.float32(-1), np.float32(1))
     margin = pool.each(lambda rule: rule.margin, np.float32)

@@ -1,35 +1,69 @@
 """The user's own constraints have the last word: their words move, in short steps, until they hold."""
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
 
-from kee.constraint_pool import ConstraintPool
+from kee.constraint_pool import ConstraintPool, Rule, Sample, Tier
 from kee.embeddings.hinge import Batch, train_constraints
 from kee.embeddings.lanes import LANES
 from kee.vectors import Floats, unit_rows
 
 MOST_PASSES = 100
-MOST_DRAWS = 5_000_000
+MOST_DRAWS = 3_000_000
 FIRST_RATE = 0.05
+RIVAL_ROUNDS = 2
+RIVAL_WORDS = 50_000
+"""A synonym's rival is sought among this many of the commonest words."""
+MOST_RIVALLED = 2000
+_AHEAD_OF_RIVAL = Rule("Synonym", "", 1.0, 0.05, Tier.SAME, firm=True)
 
 
-def enforce(matrix: Floats, pool: ConstraintPool, background: float) -> None:
+def enforce(matrix: Floats, sample: Sample, background: float) -> None:
     """Margins shrink with the room that the `background` cosine leaves. Moved rows get a length of 1."""
-    firm = ConstraintPool(pool.rows[pool.each(lambda rule: rule.firm, bool)], pool.rules)
+    firm = sample.pool.where(lambda rule: rule.firm)
     if not len(firm):
         return
-    words, places = np.unique(firm.rows[:, :4], return_inverse=True)
-    moves = firm.each(lambda rule: rule.moves, np.float32)
+    _descend(matrix, firm, background)
+    synonyms = firm.where(lambda rule: rule.tier == Tier.SAME).rows[:, :2]
+    synonyms = np.unique(np.concatenate([synonyms, synonyms[:, ::-1]]), axis=0)[:MOST_RIVALLED]
+    word, synonym = synonyms.T
+    for _ in range(RIVAL_ROUNDS if len(synonyms) else 0):
+        rival = _nearest_stranger(matrix, word, sample.spared)
+        rows = np.stack([word, synonym, word, rival, np.full_like(word, len(firm.rules))], axis=1)
+        firm = ConstraintPool(np.concatenate([firm.rows, rows[rival >= 0]]), (*firm.rules, _AHEAD_OF_RIVAL))
+        _descend(matrix, firm, background)
+
+
+def _descend(matrix: Floats, pool: ConstraintPool, background: float) -> None:
+    words, places = np.unique(pool.rows[:, :4], return_inverse=True)
     batch = Batch(
         places.reshape(-1, 4).astype(np.int32),
-        moves,
-        firm.each(lambda rule: rule.margin * (1 - background), np.float32),
+        pool.each(lambda rule: rule.moves, np.float32),
+        pool.each(lambda rule: rule.margin * (1 - background), np.float32),
     )
     dim = matrix.shape[1]
     weights = np.zeros((len(words), 2, dim + -dim % LANES), np.float32)
     rows = weights[:, 0, :dim]
     rows[:] = unit_rows(matrix[words])
-    passes = int(np.clip(MOST_DRAWS // len(firm), 4, MOST_PASSES))
+    passes = int(np.clip(MOST_DRAWS // len(pool), 4, MOST_PASSES))
     for done in range(passes):
         train_constraints(weights.ravel(), weights.shape[2], batch, FIRST_RATE * (1 - done / passes))
-    moved = np.unique(batch.words[moves > 0])
+    moved = np.unique(batch.words[batch.steps > 0])
     matrix[words[moved]] = unit_rows(rows[moved])
+
+
+def _nearest_stranger(
+    matrix: Floats, words: NDArray[np.int32], spared: NDArray[np.int64]
+) -> NDArray[np.int32]:
+    """-1 for a word that is linked to all others."""
+    size, common = len(matrix), unit_rows(matrix[:RIVAL_WORDS])
+    links = sparse.csr_array((np.ones(len(spared), bool), (spared >> 32, spared & 0xFFFFFFFF)), (size, size))
+    barred = (links + links.T + sparse.eye_array(size, dtype=bool)).tocsr()[words][:, : len(common)]
+    nearest, step = np.empty_like(words), 256
+    for start in range(0, len(words), step):
+        block = slice(start, start + step)
+        cosines = unit_rows(matrix[words[block]]) @ common.T
+        cosines[barred[block].nonzero()] = -2
+        nearest[block] = np.where(cosines.max(axis=1) > -2, cosines.argmax(axis=1), -1)
+    return nearest

@@ -59,7 +59,9 @@ def refine(
         _reshape(result, sample, how)
     else:
         _move_linked(result, sample.pool, how)
-    enforce(result, sample.pool, _background(result))
+    enforce(result, sample, _background(result))
+    lost = _lengths(result) == 0  # centring leaves nothing of a word that equals the mean
+    result[lost] = matrix[lost]
     result *= (_lengths(matrix) / np.maximum(_lengths(result), np.float32(1e-30)))[:, None]
     return result
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from os import PathLike as OsPath
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kee.errors import KeeError
 from kee.files import DEFAULT_ENCODING, PathLike
@@ -14,11 +14,13 @@ from kee.settings import DEFAULT_MODEL, DEFAULT_SEED, TrainSettings
 from kee.workspace.graph import GraphStage
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from kee.constraint_pool import Sample
+    from kee.constraints.audit import Audit
+    from kee.constraints.linking import Linking
     from kee.constraints.queries import Source
+    from kee.vectors import Floats
 
+DEFAULT_EXAMPLES = 3
 HEAVIEST_WEIGHT = 100
 
 
@@ -74,12 +76,28 @@ class ConstraintStage(GraphStage):
         preset = preset or vectors.record.get("settings", {}).get("preset", TrainSettings.preset)
         settings = TrainSettings(preset=preset, seed=seed, encoding=encoding)
         knowledge = Knowledge(kb, hold_out, rules, weights or {})
-        sample = self._sample_constraints(knowledge, vectors.words, vectors.counts, settings)
+        sample = self._sample_constraints(knowledge, vectors.words, settings)
         write_pool(sample.pool, vectors.words, Path(out))
         return ConstraintFile(len(sample.pool), Path(out), sample.record.get("rules", {}))
 
+    def audit(
+        self, *, model: str = DEFAULT_MODEL, against: str | None = None, examples: int = DEFAULT_EXAMPLES
+    ) -> "Audit":
+        """What became of each fact in a model. Drift is measured from the model `against`, if given."""
+        from kee.constraints.audit import audit_vectors
+
+        if examples < 0:
+            raise KeeError(f"examples is {examples}. Give a number from 0 up.")
+        vectors = self.vectors(model)
+        if "facts" not in vectors.extras:
+            raise KeeError(
+                f"The model {model!r} was made without knowledge, so it has no facts to audit. "
+                "Run `kee ingest`, then `kee train` or `kee retrofit`."
+            )
+        return audit_vectors(vectors, model, examples, (against, self.vectors(against)) if against else None)
+
     def _sample_constraints(
-        self, knowledge: Knowledge, words: Sequence[str], counts: Any, settings: TrainSettings
+        self, knowledge: Knowledge, words: Sequence[str], settings: TrainSettings
     ) -> "Sample":
         from kee.constraint_pool import Sample
 
@@ -87,12 +105,16 @@ class ConstraintStage(GraphStage):
         with self._source(knowledge, settings.encoding) as source:
             if source is None:
                 return Sample()
-            from kee.constraints.sampling import sample_constraints
+            from kee.constraints.sampling import own_conflicts, sample_constraints
 
             with self.progress.task("Sampling constraints"):
                 sample = sample_constraints(source, words, settings, pairs, knowledge.weights)
         if not len(sample.pool):
             self.progress.note("No fact joins two words of the vocabulary, so there are no constraints.")
+        if conflicts := own_conflicts(sample):
+            self.progress.note(
+                f"{conflicts:,} of your facts conflict and are left out. `kee audit` lists them."
+            )
         choice = {
             "kbs": list(source.kbs),
             "hold_out": [str(path) for path in knowledge.hold_out],
@@ -101,14 +123,23 @@ class ConstraintStage(GraphStage):
         }
         return replace(sample, record={**choice, **sample.record})
 
-    def _linked_pairs(self, knowledge: Knowledge, encoding: str = DEFAULT_ENCODING) -> "pa.Table":
-        from kee.constraints.sampling import linked_pairs
+    def _refine(
+        self, matrix: "Floats", sample: "Sample", context: "Floats | None" = None
+    ) -> tuple["Floats", "Sample"]:
+        """The refined vectors, and the sample with what an audit needs of the earlier ones."""
+        from kee.constraints.drift import witnesses
+        from kee.embeddings.refine import refine
+
+        earlier = witnesses(sample.extras["constrained_pairs"], matrix)
+        with self.progress.task("Refining"):
+            return refine(matrix, sample, context), replace(sample, extras={**sample.extras, **earlier})
+
+    def _linking(self, knowledge: Knowledge, encoding: str) -> "Linking | None":
+        from kee.constraints.linking import Linking
 
         pairs = self._held_out_pairs(knowledge, encoding)
         with self._source(knowledge, encoding) as source:
-            if source is None:
-                raise KeeError("There is no knowledge to use. Run `kee ingest`, and choose it with --kb.")
-            return linked_pairs(source, pairs, knowledge.weights)
+            return source and Linking(source, pairs, knowledge.weights)
 
     def _own_phrases(self, knowledge: Knowledge, encoding: str = DEFAULT_ENCODING) -> list[str]:
         """The terms of several words in the user's own knowledge, as the graph spells them."""

@@ -14,6 +14,7 @@ from kee.settings import DEFAULT_MODEL, TrainSettings
 from kee.workspace.constraints import ConstraintStage, Knowledge
 
 if TYPE_CHECKING:
+    from kee.embeddings.vector_files import VectorFile
     from kee.vectors import Vectors
 
 EXPORT_FORMATS = ("word2vec", "word2vec-binary", "glove", "projector", "graph")
@@ -81,9 +82,8 @@ class ExchangeStage(ConstraintStage):
         `add_words` is a text whose unknown words get the mean of the words that begin most like them.
         """
         from kee.corpus import read_blocks
-        from kee.embeddings.retrofitting import as_model, by_published_method, with_words_of
+        from kee.embeddings.retrofitting import as_model, with_words_of
         from kee.embeddings.vector_files import find_vectors, read_vector_file
-        from kee.facts import make_facts
 
         settings, model_file = settings or RetrofitSettings(), self._model_file(model)
         paths = [find_vectors(name) for name in ([vectors] if isinstance(vectors, str | OsPath) else vectors)]
@@ -100,13 +100,11 @@ class ExchangeStage(ConstraintStage):
         ]
 
         method = settings.method if knows or len(sources) > 1 else None
-        with self.progress.task("Retrofitting"):
-            if method in ("faruqui", "numberbatch"):
-                pairs = self._linked_pairs(knowledge, settings.encoding) if knows else make_facts([], [], [])
-                result = by_published_method(settings.method, sources, pairs)
-            else:
-                result = as_model(sources[0].words, sources[0].matrix)
-                result = self._constrained(result, knowledge, settings) if knows else result
+        if method in ("faruqui", "numberbatch"):
+            result = self._by_published_method(sources, knowledge, settings)
+        else:
+            result = as_model(sources[0].words, sources[0].matrix)
+            result = self._constrained(result, knowledge, settings) if knows else result
         linked = len(result.extras.get("constrained_pairs", ()))
         if knows and not linked:
             raise KeeError(
@@ -127,16 +125,31 @@ class ExchangeStage(ConstraintStage):
         return RetrofitResult(model, method, words, dim, linked, added, dict(skipped))
 
     def _constrained(self, vectors: "Vectors", knowledge: Knowledge, settings: RetrofitSettings) -> "Vectors":
-        from kee.embeddings.refine import refine
-
         sampling = TrainSettings(seed=settings.seed, cased=vectors.cased, encoding=settings.encoding)
-        sample = self._sample_constraints(knowledge, vectors.words, vectors.counts, sampling)
-        return replace(
-            vectors,
-            matrix=refine(vectors.matrix, sample),
-            record={**vectors.record, "knowledge": sample.record},
-            extras=sample.extras,
-        )
+        sample = self._sample_constraints(knowledge, vectors.words, sampling)
+        if not len(sample.pool):
+            return vectors
+        matrix, sample = self._refine(vectors.matrix, sample)
+        record = {**vectors.record, "knowledge": sample.record}
+        return replace(vectors, matrix=matrix, record=record, extras=sample.extras)
+
+    def _by_published_method(
+        self, sources: Sequence["VectorFile"], knowledge: Knowledge, settings: RetrofitSettings
+    ) -> "Vectors":
+        from kee.constraints.drift import witnesses
+        from kee.embeddings.retrofitting import by_published_method
+        from kee.facts import make_facts
+
+        with self.progress.task("Retrofitting"):
+            linking = self._linking(knowledge, settings.encoding)
+            pairs = linking.pairs if linking else make_facts([], [], [])
+            result = by_published_method(settings.method, sources, pairs)
+        if not linking:
+            return result
+        account = linking.account(result.words)
+        earlier = witnesses(result.extras["constrained_pairs"], sources[0].matrix)
+        extras = {**result.extras, **account.extras, **earlier}
+        return replace(result, record={**result.record, "knowledge": account.record}, extras=extras)
 
 
 def _hash(source: Path) -> str:

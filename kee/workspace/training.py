@@ -101,7 +101,6 @@ class TrainingStage(ConstraintStage):
 
         from kee.embeddings.checkpoint import Checkpoint
         from kee.embeddings.cluster import join_cluster
-        from kee.embeddings.refine import refine
         from kee.embeddings.run import Run
         from kee.embeddings.token_cache import open_token_cache
         from kee.embeddings.trainer import Trainer
@@ -110,7 +109,7 @@ class TrainingStage(ConstraintStage):
 
         cache = open_token_cache(self.path / "tokens", files, settings, phrases, self.progress)
         vocabulary = choose_vocabulary(cache, settings.min_count, phrases)
-        sample = self._sample_constraints(knowledge, vocabulary.words, vocabulary.counts, settings)
+        sample = self._sample_constraints(knowledge, vocabulary.words, settings)
         with (
             join_cluster() as cluster,
             locked(checkpoint_folder) if cluster.process == 0 else nullcontext(),
@@ -123,9 +122,8 @@ class TrainingStage(ConstraintStage):
             state = Run(trainer, sample.held_out, checkpoint, cluster, self.progress).train(resume)
             started = time.perf_counter()
             matrix = trainer.weights[:, 0].copy()
-            if len(sample.pool) and settings.preset != "paper":
-                with self.progress.task("Refining"):
-                    matrix = refine(matrix, sample, trainer.weights[:, 1])
+            if len(sample.pool) and settings.preset != "paper" and cluster.process == 0:
+                matrix, sample = self._refine(matrix, sample, trainer.weights[:, 1])
             seconds, tokens = state.seconds + time.perf_counter() - started, int(cache.counts.sum())
             result = Training(
                 model=model,
