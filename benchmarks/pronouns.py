@@ -1,6 +1,6 @@
 """Accuracy of ussm, nkam and combined on each model of a recipe, over several seeds, as a Markdown table.
 
-    KEE_DATA=DATA python benchmarks/pronouns.py [--recipe FILE] [--models A B] [--seeds 3]
+    KEE_DATA=DATA python benchmarks/pronouns.py [--recipe FILE] [--models A B] [--seeds 3] [--litbank-only]
 
 Each seed trains the vectors anew and fits the solvers anew, in a temporary workspace.
 """
@@ -17,7 +17,6 @@ from kee.evaluation.statistics import wilson_interval
 from kee.workspace.recipe import read_recipe
 
 SETS = ("pdp60", "wsc273")
-FITTING_DATA = {"LitBank": "litbank", "self-made pairs": None}
 
 
 def cell(runs):
@@ -28,7 +27,7 @@ def cell(runs):
     return f"{fmean(scores):.1f}{spread} ({100 * low:.0f} to {100 * high:.0f})"
 
 
-def measure(workspace, step, seeds):
+def measure(workspace, step, seeds, fitting_data):
     runs, fits = defaultdict(list), {}
 
     def score(solver, data):
@@ -37,7 +36,7 @@ def measure(workspace, step, seeds):
     for seed in range(1, seeds + 1):
         workspace.train(step.corpus, **asdict(step.knowledge), **asdict(step.settings) | {"seed": seed})
         score("ussm", "")
-        for data, dataset in FITTING_DATA.items():
+        for data, dataset in fitting_data.items():
             fits[data] = workspace.fit("nkam", dataset, seed=seed)
             score("nkam", data)
             score("combined", data)
@@ -53,7 +52,9 @@ def main():
     parser.add_argument("--recipe", default=Path(__file__).with_name("books.toml"))
     parser.add_argument("--models", nargs="+", help="all of the recipe's, by default")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--litbank-only", action="store_true", help="do not also fit on self-made pairs")
     options = parser.parse_args()
+    fitting_data = {"LitBank": "litbank"} | ({} if options.litbank_only else {"self-made pairs": None})
     plan = read_recipe(options.recipe)
     print_row("Vectors", "Solver", "Fitted on", *SETS)
     print_row(*["---"] * (3 + len(SETS)))
@@ -62,7 +63,7 @@ def main():
         for kb, step in plan.ingest.items():
             workspace.ingest(kb, step.source, step.settings)
         for model in options.models or plan.models:
-            runs, fits = measure(workspace, plan.models[model], options.seeds)
+            runs, fits = measure(workspace, plan.models[model], options.seeds, fitting_data)
             for (solver, data), by_seed in runs.items():
                 print_row(model, f"`{solver}`", data, *map(cell, zip(*by_seed, strict=True)))
     first = runs["ussm", ""][0]

@@ -102,5 +102,5 @@ def _show_similarity(result: "SimilarityEvaluation") -> str:
 @model_option
 @click.option("--encoding", default=DEFAULT_ENCODING, show_default=True, help="The data set's encoding.")
 def evaluate(workspace: Workspace, **options: Any) -> "Evaluation | SimilarityEvaluation":
-    """Score a solver on problems, or the vectors on a similarity set."""
+    """Score a solver on problems, or the vectors on word pairs."""
     return workspace.evaluate(**options)

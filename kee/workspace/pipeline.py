@@ -15,7 +15,6 @@ from kee.files import PathLike, file_hash
 from kee.problems import Dataset
 from kee.solvers.settings import DEFAULT_DEVICE, FITTED_SOLVERS
 from kee.storage import read_record, write_record, writing
-from kee.text import TOKENISER_VERSION
 from kee.workspace.ingest import IngestStage
 from kee.workspace.recipe import BUNDLED_RECIPES, Recipe, TrainStep, read_recipe
 from kee.workspace.solving import SolvingStage, solvers_for
@@ -158,6 +157,8 @@ class PipelineStage(IngestStage, TrainingStage, SolvingStage):
 
     def _training_inputs(self, step: TrainStep, corpus: list[Path]) -> dict[str, Any]:
         from importlib.metadata import version
+
+        from kee.text import TOKENISER_VERSION
 
         return {
             "version": [version("kee"), TOKENISER_VERSION],

@@ -16,7 +16,7 @@ from kee.cli import main
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-HEAVY = {"gensim", "ladybug", "neo4j", "nltk", "numba", "numpy", "pyarrow", "rich", "scipy", "spacy", "torch"}
+HEAVY = set("gensim ladybug neo4j nltk numba numpy pyarrow regex rich scipy spacy torch".split())  # noqa: SIM905
 
 
 def leaves(group, prefix=""):
