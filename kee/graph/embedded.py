@@ -93,9 +93,16 @@ class EmbeddedStore(GraphStore):
             return result.get_as_arrow(1 << 20)
 
     def _linked(self, words: pa.Array, first: Rows, second: Rows, kbs: Sequence[str] | None) -> Rows:
-        columns = {"position": np.arange(len(first)), "one": words.take(first), "other": words.take(second)}
-        linked = self.run(self.own_query("linked_candidates"), kbs, candidates=pa.table(columns))
-        return np.asarray(linked["position"])
+        listed = pa.table({"position": np.arange(len(words)), "word": words})
+        known = self.run(self.own_query("word_numbers"), words=listed)
+        numbers = np.full(len(words), -1, np.int64)  # which makes a pair that no edge has
+        numbers[np.asarray(known["position"])] = known["number"]
+        one, other = numbers[first], numbers[second]
+        pairs = (np.minimum(one, other) << 32) + np.maximum(one, other)
+        candidates = pa.table({"position": np.arange(len(pairs)), "pair": pairs})
+        return np.asarray(
+            self.run(self.own_query("linked_candidates"), kbs, candidates=candidates)["position"]
+        )
 
     def _execute(self, cypher: str, parameters: dict[str, Any]) -> Any:
         if not _ONE_READ.fullmatch(re.sub(QUOTED, " ", cypher)):

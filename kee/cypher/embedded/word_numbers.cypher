@@ -1,0 +1,3 @@
+LOAD FROM $words
+MATCH (w:Word {name: word})
+RETURN position, offset(id(w)) AS number
