@@ -1,13 +1,12 @@
 """CauseCom: tables of causes and effects, as `kee mine` writes them or as plain cause, effect, count rows."""
 
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from kee.causality import causal_strength
 from kee.facts import CAUSES, Reading, make_facts, merge, normalised
 from kee.files import DEFAULT_ENCODING
 from kee.tables import Column, Sheet, Table
@@ -27,13 +26,6 @@ _WITH_HEADER = (
     Column("strength", "weight|score", numeric=True, required=False),
 )
 _MINED = tuple(_WITH_HEADER[place] for place in (0, 3, 1, 4, 2, 5))
-
-Number = TypeVar("Number", float, NDArray[np.float64])
-
-
-def causal_strength(count: Number, expected: Number) -> Number:
-    """From 0 to 1. `expected` is the count if causes met effects by chance; the 1 doubts lone sightings."""
-    return count / (count + expected + 1)
 
 
 def read_causecom(source: Path | None = None, encoding: str = DEFAULT_ENCODING) -> Reading:

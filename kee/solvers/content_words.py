@@ -1,7 +1,9 @@
 """The content words of a sentence in their dictionary forms, with no tagger or model."""
 
+import re
 from collections.abc import Mapping
 
+from kee.inflections import ENDINGS, NOUN, SHORTEST_STEM, VERB
 from kee.text import tokenise
 
 _FUNCTION_WORDS = frozenset(
@@ -35,24 +37,31 @@ _IRREGULAR = {
     man men, woman women, mouse mice, knife knives, wife wives, shelf shelves, thief thieves""".split(",")  # noqa: SIM905
     for form in forms.split()[1:]
 }
-_ENDINGS = (
-    ("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""),
-)  # fmt: skip
+_NEGATION = re.compile(r"\b(not|no|never|cannot|nobody|nothing)\b|n['’]t\b", re.IGNORECASE)
+_ENDINGS = [(ending, replacement) for ending, replacement, parts in ENDINGS if parts & (NOUN | VERB)]
+_LAST_LETTERS = tuple({ending for ending, _ in _ENDINGS})
+_NOT_INFLECTED = re.compile(r"(ss|us|eed|^[^aeiouy]*(ing|ed))$")
+# "Wedding" is far commoner than "wed", so it stands for itself.
+_OWN_WORD_RATIO = 5
 
 
 def content_words(text: str, known: Mapping[str, float]) -> list[str]:
     """Each once. `known` holds the words that may be dictionary forms, with how common each is."""
     tokens = (token.removesuffix("'s") for token in tokenise(text))
-    kept = (token for token in tokens if token not in _FUNCTION_WORDS and not token.endswith("n't"))
+    kept = (token for token in tokens if token not in _FUNCTION_WORDS and not _NEGATION.search(token))
     return list(dict.fromkeys(base_form(token, known) for token in kept))
 
 
 def base_form(word: str, known: Mapping[str, float]) -> str:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    stems = [word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old)]
-    stems += [stem[:-1] for stem in stems if stem[-2:] == stem[-1:] * 2 and word[-1] != "s"]  # "stopped"
-    plausible = [stem for stem in stems if stem in known and (len(stem) > 2 or stem == "go")]
-    if not plausible or word.endswith(("ss", "us", "eed")):
+    if not word.endswith(_LAST_LETTERS) or word in _FUNCTION_WORDS or _NOT_INFLECTED.search(word):
         return word
-    return max(plausible, key=known.__getitem__)
+    stems = [word.removesuffix(ending) + new for ending, new in _ENDINGS if word.endswith(ending)]
+    stems = [stem for stem in stems if stem in known and len(stem) >= SHORTEST_STEM]
+    best = max((stem for stem in stems if stem not in _FUNCTION_WORDS), key=known.__getitem__, default=word)
+    return word if known.get(word, 0) > _OWN_WORD_RATIO * known.get(best, 0) else best
+
+
+def is_negated(text: str) -> bool:
+    return _NEGATION.search(text) is not None

@@ -7,25 +7,27 @@ from typing import TYPE_CHECKING
 
 from kee.errors import KeeError
 from kee.files import DEFAULT_ENCODING
-from kee.problems import ChoiceProblem, Solver
 from kee.settings import DEFAULT_MODEL, TrainSettings
 from kee.workspace.graph import GraphStage
 
 if TYPE_CHECKING:
+    from kee.solvers.causal import PairSolver
     from kee.solvers.cooccurrence import Corpus
     from kee.vectors import Vectors
 
 
 class CausalStage(GraphStage):
     @contextmanager
-    def _causal_solver(self, name: str, model: str) -> Iterator[Solver[ChoiceProblem]]:
-        from kee.solvers.causal import CausalSolver, CooccurrenceSolver
+    def _causal_solver(self, name: str, model: str) -> Iterator["PairSolver"]:
+        from kee.solvers.causal_signals import causal_solver, cooccurrence_solver
 
         if name == "cooccurrence":
             corpus = self._training_text(self.vectors(model))
             if corpus is None:
-                raise KeeError(f"cooccurrence counts in the corpus of {model!r}, which is gone. Run `kee train`.")
-            yield CooccurrenceSolver(corpus)
+                raise KeeError(
+                    f"cooccurrence counts in the corpus of {model!r}, which is gone. Run `kee train`."
+                )
+            yield cooccurrence_solver(corpus)
             return
         if not (kbs := self._chosen_kbs("all")):
             raise KeeError("The graph is empty. Run `kee ingest --kb causecom`.")
@@ -35,9 +37,11 @@ class CausalStage(GraphStage):
         corpus = self._training_text(vectors) if vectors else None
         if corpus is None:
             lacking = "The model's corpus is not at hand" if vectors else "There is no model"
-            self.progress.note(f"{lacking}, so causal has less to go on. `kee train` on a large corpus helps it.")
+            self.progress.note(
+                f"{lacking}, so causal has less to go on. `kee train` on a large corpus helps it."
+            )
         with self._open_graph() as store:
-            yield CausalSolver(store, vectors, corpus)
+            yield causal_solver(store, vectors, corpus)
 
     def _training_text(self, vectors: "Vectors") -> "Corpus | None":
         from kee.embeddings.token_cache import LINE_END, open_token_cache
@@ -46,6 +50,8 @@ class CausalStage(GraphStage):
         files = [Path(file["path"]) for file in vectors.record.get("corpus", [])]
         if not files or not all(file.is_file() for file in files):
             return None
-        settings = TrainSettings(encoding=vectors.record.get("settings", {}).get("encoding", DEFAULT_ENCODING))
+        settings = TrainSettings(
+            encoding=vectors.record.get("settings", {}).get("encoding", DEFAULT_ENCODING)
+        )
         cache = open_token_cache(self.path / "tokens", files, settings, (), self.progress)
         return Corpus(cache.tokens, cache.words, cache.counts, LINE_END)

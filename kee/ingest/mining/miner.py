@@ -8,10 +8,10 @@ from pathlib import Path
 
 from xopen import xopen
 
+from kee.causality import causal_strength
 from kee.corpus import read_blocks
 from kee.errors import KeeError
 from kee.files import file_hash
-from kee.ingest.causecom import causal_strength
 from kee.ingest.mining.english import require_model
 from kee.ingest.mining.sentences import select_sentences
 from kee.ingest.mining.settings import MineSettings
