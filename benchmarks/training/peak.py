@@ -38,9 +38,9 @@ def twelve_independent_sums(values, repeats):
 
 def median_seconds(work, runs):
     times = []
-    for number in range(1 + runs):
+    for _ in range(1 + runs):
         started = time.perf_counter()
-        work(number)
+        work()
         times.append(time.perf_counter() - started)
     return np.median(times[1:])
 
@@ -49,13 +49,15 @@ def kernel_flops(cache, dim, runs):
     """Each pair costs three multiply-adds a dimension; padding and the sigmoid count for nothing."""
     trainer = Trainer(cache, choose_vocabulary(cache, 5), NO_CONSTRAINTS, TrainSettings(dim=dim, threads=1))
     targets = GROUP + 2 * trainer.window.reach + trainer.window.shared_negatives
-    return 6 * dim * targets * trainer.sample_turn(1, 0, 0).length / median_seconds(trainer.train_round, runs)
+    number = trainer.schedule.longest_round
+    seconds = median_seconds(lambda: trainer.train_round(number), runs)
+    return 6 * dim * targets * trainer.sample_turn(number, 0, 0).length / seconds
 
 
 def main():
     options = parser_for(__doc__).parse_args()
     values = np.zeros(64, np.float32)
-    peak = 24 * LANES * REPEATS / median_seconds(lambda _: twelve_independent_sums(values, REPEATS), 3)
+    peak = 24 * LANES * REPEATS / median_seconds(lambda: twelve_independent_sums(values, REPEATS), 3)
     cache = Corpus(options.corpora[0], options.work).tokens()
     reached = {dim: kernel_flops(cache, dim, options.runs) for dim in (100, 300)}
     rows = [(dim, f"{flops / 1e9:.0f}", f"{flops / peak:.0%}") for dim, flops in reached.items()]

@@ -35,8 +35,9 @@ class ConstraintStream:
         """In one epoch."""
         return len(self._order) * self._passes
 
-    def batch(self, part: int, parts: int) -> Batch:
-        start, stop = self.draws * part // parts, self.draws * (part + 1) // parts
+    def batch(self, part: int, parts: int, length: int = 1) -> Batch:
+        """With an epoch cut into `parts`, the draws of `length` of them, from `part` on."""
+        start, stop = self.draws * part // parts, self.draws * (part + length) // parts
         size = stop - start
         batch = Batch(
             np.empty((size, 4), np.int32), np.empty((size, 4), np.float32), np.empty(size, np.float32)

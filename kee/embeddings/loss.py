@@ -10,7 +10,7 @@ _PAIRS = 4096
 
 class LossSample:
     def __init__(self, trainer: Trainer) -> None:
-        turn, settings = trainer.sample_turn(0, 0, 0), trainer.settings
+        turn, settings = trainer.sample_turn(trainer.schedule.longest_round, 0, 0), trainer.settings
         words, lines, _ = turn.text
         random = np.random.default_rng(settings.seed)
         # A distance within a window that was itself drawn evenly, as in word2vec.

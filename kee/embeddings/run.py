@@ -1,6 +1,7 @@
 """A whole training run: rounds in order, with exchanges, measurements and checkpoints between them."""
 
 import hashlib
+import itertools
 import json
 import math
 import signal
@@ -48,15 +49,18 @@ class Run:
         self._begin(resume)
         state, schedule = self._state, self._trainer.schedule
         next_save = state.seconds + FIRST_CHECKPOINT_SECONDS
-        with self._progress.task("Training", schedule.total_rounds) as advance, _deferred_interrupt() as stop:
-            advance(state.rounds_done)
-            while state.rounds_done < schedule.total_rounds:
-                advance(self._train_until_exchange())
+        shown, whole = 0, schedule.steps * self._trainer.settings.epochs
+        with self._progress.task("Training", whole) as advance, _deferred_interrupt() as stop:
+            while state.rounds_done < len(schedule.rounds):
+                self._train_until_exchange()
+                done = round(whole * schedule.share_done(state.rounds_done))
+                advance(done - shown)
+                shown = done
                 if any(self._cluster.gather(stop.is_set())):
                     self._save()
                     self._progress.note("Saved a checkpoint: the same command with --resume goes on from it.")
                     raise KeyboardInterrupt
-                if state.seconds >= next_save and state.rounds_done < schedule.total_rounds:
+                if state.seconds >= next_save and state.rounds_done < len(schedule.rounds):
                     next_save = state.seconds + max(
                         FIRST_CHECKPOINT_SECONDS, TRAINING_PER_SAVING * self._save()
                     )
@@ -83,23 +87,23 @@ class Run:
             with suppress(KeeError):
                 self._state = self._checkpoint.restore(self._trainer.weights)
         if self._state.rounds_done:
-            done = self._state.rounds_done / self._trainer.schedule.total_rounds
+            done = self._trainer.schedule.share_done(self._state.rounds_done)
             self._progress.note(f"Resuming at {done:.0%}.")
         else:
             self._save()
 
-    def _train_until_exchange(self) -> int:
+    def _train_until_exchange(self) -> None:
         state, schedule, started = self._state, self._trainer.schedule, time.perf_counter()
-        rounds = min(schedule.rounds_per_exchange, schedule.rounds - state.rounds_done % schedule.rounds)
-        for number in range(state.rounds_done, state.rounds_done + rounds):
+        for number in itertools.count(state.rounds_done):
             self._trainer.train_round(number)
+            if schedule.ends_with_exchange(number):
+                break
         with np.errstate(all="ignore"):
             self._cluster.exchange(self._trainer.weights, self._trainer.odds.negative_table)
-            state.rounds_done += rounds
-            if state.rounds_done % schedule.rounds == 0:
-                self._end_epoch(state.rounds_done // schedule.rounds)
+            state.rounds_done = number + 1
+            if schedule.ends_epoch(number):
+                self._end_epoch(schedule.rounds[number].epoch + 1)
         state.seconds += time.perf_counter() - started
-        return rounds
 
     def _end_epoch(self, epoch: int) -> None:
         weights, settings = self._trainer.weights, self._trainer.settings

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,20 @@ from kee.settings import TrainSettings
 ROUND_TOKENS = 1 << 22
 """At most, for all threads of a process together; this is what bounds their private rows."""
 MIN_TURN_TOKENS = 1 << 14
-"""Shorter turns would spend their time merging, so a small corpus gets fewer threads instead."""
+"""On average. Shorter turns would spend their time merging, so a small corpus gets fewer threads instead."""
 SPAN_TOKENS = 1 << 14
 MIN_SPAN_TOKENS = 1 << 10
+"""Windows end where spans do, so a tiny corpus must not be cut into crumbs."""
 EXCHANGE_TOKENS = 1 << 26
 """At most, for each process between two exchanges."""
+
+
+class Round(NamedTuple):
+    """A step is one span for each worker; `start` and `stop` count the epoch's steps."""
+
+    epoch: int
+    start: int
+    stop: int
 
 
 def _merges_needed(workers: int) -> int:
@@ -24,62 +33,69 @@ def _merges_needed(workers: int) -> int:
     return max(64, 16 * workers)
 
 
-@dataclass(frozen=True)
 class Schedule:
-    tokens: int
-    threads: int
-    """Fewer than were asked for when the corpus is too small to share."""
-    processes: int
-    rounds: int
-    """In one epoch."""
-    turn_spans: int
-    epochs: int
-    seed: int
-
-    @classmethod
-    def plan(cls, tokens: int, settings: TrainSettings, processes: int) -> "Schedule":
-        def rounds_for(threads: int) -> int:
-            return math.ceil(_merges_needed(threads * processes) / settings.epochs)
-
-        threads = settings.threads
-        while threads > 1 and tokens < MIN_TURN_TOKENS * threads * processes * rounds_for(threads):
-            threads -= 1
-        rounds = max(rounds_for(threads), math.ceil(tokens / processes / ROUND_TOKENS))
-        # Windows end where spans do, so a tiny corpus must not be cut into crumbs.
-        rounds = max(1, min(rounds, tokens // (processes * MIN_SPAN_TOKENS)))
-        turn_spans = math.ceil(tokens / (rounds * threads * processes * SPAN_TOKENS))
-        return cls(tokens, threads, processes, rounds, turn_spans, settings.epochs, settings.seed)
+    def __init__(self, tokens: int, settings: TrainSettings, processes: int = 1) -> None:
+        self._tokens, self._processes = tokens, processes
+        self._epochs, self._seed = settings.epochs, settings.seed
+        self.threads = settings.threads
+        """Fewer than were asked for when the corpus is too small to share."""
+        while self.threads > 1 and tokens < MIN_TURN_TOKENS * self._workers * self._rounds_needed:
+            self.threads -= 1
+        steps = max(self._rounds_needed, math.ceil(tokens / self._workers / SPAN_TOKENS))
+        self.steps = max(1, min(steps, tokens // self._workers // MIN_SPAN_TOKENS))
+        """In one epoch."""
+        self.span_count = self.steps * self._workers
+        """In one epoch."""
+        self.rounds = self._plan_rounds()
+        self.longest_round = int(np.argmax([stop - start for _, start, stop in self.rounds]))
+        self.most_spans = len(self.turn(self.longest_round, 0, 0))
+        """In a turn, which is one worker's part of one round."""
+        self.longest_turn = self.most_spans * math.ceil(tokens / self.span_count)
 
     @property
-    def total_rounds(self) -> int:
-        return self.rounds * self.epochs
+    def _workers(self) -> int:
+        return self.threads * self._processes
 
     @property
-    def rounds_per_exchange(self) -> int:
-        if self.processes == 1:
-            return 1
+    def _rounds_needed(self) -> int:
+        return math.ceil(_merges_needed(self._workers) / self._epochs)
+
+    def _plan_rounds(self) -> list[Round]:
+        """Vectors move fastest at first, so rounds start short and grow with the root of the work done."""
+        growth = 2 * math.sqrt(self.steps * self._epochs) / _merges_needed(self._workers)
+        longest = ROUND_TOKENS * self._processes * self.steps // self._tokens
+        rounds = []
+        for epoch in range(self._epochs):
+            start = 0
+            while start < self.steps:
+                length = min(round(growth * math.sqrt(epoch * self.steps + start + 1)), longest)
+                rounds.append(Round(epoch, start, min(start + max(length, 1), self.steps)))
+                start = rounds[-1].stop
+        return rounds
+
+    def share_done(self, rounds: int) -> float:
+        epoch, _, stop = self.rounds[rounds - 1]
+        return (epoch + stop / self.steps) / self._epochs if rounds else 0.0
+
+    def ends_epoch(self, number: int) -> bool:
+        return self.rounds[number].stop == self.steps
+
+    def ends_with_exchange(self, number: int) -> bool:
+        if self._processes == 1 or self.ends_epoch(number):
+            return True
         longest = EXCHANGE_TOKENS // (self.longest_turn * self.threads)
-        return max(1, min(longest, self.total_rounds // _merges_needed(self.processes)))
+        return (number + 1) % max(1, min(longest, len(self.rounds) // _merges_needed(self._processes))) == 0
 
-    @property
-    def turns(self) -> int:
-        """In one epoch; a turn is one thread's part of one round."""
-        return self.rounds * self.threads * self.processes
+    def turn(self, number: int, process: int, thread: int) -> range:
+        """Places in the epoch's order of spans."""
+        _, start, stop = self.rounds[number]
+        first = start * self._workers + (process * self.threads + thread) * (stop - start)
+        return range(first, first + stop - start)
 
-    @property
-    def longest_turn(self) -> int:
-        return self.tokens // self.turns + self.turn_spans + 1
-
-    def turn(self, round_number: int, process: int, thread: int) -> int:
-        return (round_number % self.rounds * self.processes + process) * self.threads + thread
-
-    def spans(self, epoch: int, turn: int) -> NDArray[np.int64]:
-        """(turn_spans, 2): starts and stops. The spans of an epoch cover the corpus once, in a new order."""
-        count = self.turns * self.turn_spans
-        chosen = _order(self.seed, epoch, count)[turn * self.turn_spans : (turn + 1) * self.turn_spans]
-        return np.array(
-            [(span * self.tokens // count, (span + 1) * self.tokens // count) for span in chosen.tolist()]
-        )
+    def spans(self, epoch: int, turn: range) -> NDArray[np.int64]:
+        """(len(turn), 2): starts and stops. An epoch's spans cover the corpus once, in a new order."""
+        chosen = _order(self._seed, epoch, self.span_count)[turn.start : turn.stop].tolist()
+        return np.array([[edge * self._tokens // self.span_count for edge in (at, at + 1)] for at in chosen])
 
 
 @functools.lru_cache(maxsize=2)

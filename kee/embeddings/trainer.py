@@ -42,7 +42,7 @@ class Trainer:
         processes: int = 1,
     ) -> None:
         self.settings = settings
-        self.schedule = Schedule.plan(len(cache.tokens), settings, processes)
+        self.schedule = Schedule(len(cache.tokens), settings, processes)
         self.odds = make_odds(cache, vocabulary, settings.sample, settings.negatives)
         self.window = make_window(settings.window, settings.negatives)
         self._tokens, self._process = cache.tokens, process
@@ -55,7 +55,7 @@ class Trainer:
 
         self._private = settings.repeatable and threads > 1
         turn_words = self._text_capacity + negatives_needed(self._text_capacity, self.window)
-        turn_words += 4 * (self._stream.draws // self.schedule.turns + 1)
+        turn_words += 4 * (self._stream.draws * self.schedule.most_spans // self.schedule.span_count + 1)
         self._slots = min(size, turn_words) if self._private else 0
         self._width = -(-settings.dim // LANES) * LANES
         self._flat = _aligned_zeros((size + threads * self._slots) * 2 * self._width)
@@ -78,23 +78,26 @@ class Trainer:
     def train_round(self, number: int) -> None:
         if self._prepared_round != number:
             self._on_all_threads(lambda thread: self._prepare(number, thread))
-        rate = self.settings.learning_rate * (1 - (number + 0.5) / self.schedule.total_rounds)
+        done = (self.schedule.share_done(number) + self.schedule.share_done(number + 1)) / 2
+        rate = self.settings.learning_rate * (1 - done)
         self._on_all_threads(lambda thread: self._train(rate, thread))
         stiff = sharing.stiff_directions(self._padded, self.odds.negative_table).ravel()
         self._on_all_threads(lambda thread: self._merge_and_prepare(stiff, number + 1, thread))
         self._prepared_round = number + 1
 
     def sample_turn(self, round_number: int, process: int, thread: int, text: Text | None = None) -> Turn:
-        epoch = round_number // self.schedule.rounds
+        epoch = self.schedule.rounds[round_number].epoch
         turn = self.schedule.turn(round_number, process, thread)
-        states = np.random.SeedSequence([self.settings.seed, epoch, turn]).generate_state(2, np.uint64) >> 1
+        states = (
+            np.random.SeedSequence([self.settings.seed, epoch, turn.start]).generate_state(2, np.uint64) >> 1
+        )
         text, margin = text or self._blank_text(), self.window.margin
         length = thin(self._tokens, self.schedule.spans(epoch, turn), self.odds, int(states[0]), text, margin)
         return Turn(
             Text._make(column[: length + 2 * margin] for column in text),
             length,
             draw_negatives(self.odds.negative_table, int(states[1]), negatives_needed(length, self.window)),
-            self._stream.batch(turn, self.schedule.turns),
+            self._stream.batch(turn.start, self.schedule.span_count, len(turn)),
         )
 
     @property
@@ -133,7 +136,8 @@ class Trainer:
     def _merge_and_prepare(self, stiff: Floats, next_round: int, thread: int) -> None:
         if self._private:
             sharing.merge(self._flat, self._width, self._loans, stiff, thread)
-        self._prepare(next_round, thread)
+        if next_round < len(self.schedule.rounds):
+            self._prepare(next_round, thread)
 
 
 def _aligned_zeros(size: int) -> Floats:

@@ -49,10 +49,11 @@ def test_the_longest_phrase_wins_and_none_crosses_a_line():
 
 @given(st.integers(1, 10**7), st.integers(1, 64), st.integers(1, 3), st.integers(1, 20))
 def test_each_epoch_covers_the_corpus_once_within_its_buffers(tokens, threads, processes, epochs):
-    schedule = Schedule.plan(tokens, TrainSettings(threads=threads, epochs=epochs), processes)
+    schedule = Schedule(tokens, TrainSettings(threads=threads, epochs=epochs), processes)
     turns = [
-        schedule.spans(0, schedule.turn(number, process, thread))
-        for number, process, thread in np.ndindex(schedule.rounds, processes, schedule.threads)
+        schedule.spans(epochs // 2, schedule.turn(number, process, thread))
+        for number, process, thread in np.ndindex(len(schedule.rounds), processes, schedule.threads)
+        if schedule.rounds[number].epoch == epochs // 2
     ]
     starts, stops = np.sort(np.concatenate(turns), axis=0).T
     assert [*starts, tokens] == [0, *stops]
