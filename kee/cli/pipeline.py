@@ -14,6 +14,16 @@ from kee.workspace import Workspace
 from kee.workspace.pipeline import ModelSummary, PipelineResult, Score
 from kee.workspace.recipe import BUNDLED_RECIPES
 
+_TOUR = (
+    "similar good",
+    "similar good --model text-only",
+    "paths hungry eat",
+    "audit",
+    "evaluate --dataset starter",
+    "export --out vectors.txt",
+)
+_LARGER_RUN = "pipeline full  # downloads about 600 MB"
+
 
 def _show(result: PipelineResult) -> str:
     parts = (_models(result.models), _scores(result), result.note.strip(), _next_commands(result))
@@ -54,17 +64,16 @@ def _remark(scores: list[Score]) -> str:
 
 
 def _next_commands(result: PipelineResult) -> str:
-    names = [model.model for model in result.models]
-    model = [] if DEFAULT_MODEL in names or not names else ["--model", names[-1]]
-    commands = []
-    if any(stage.stage == "ingest" for stage in result.stages):
-        commands += [["stats"], ["paths", "rain", "flood"]]
-    if names:
-        commands += [["similar", "good", *model], ["export", "--out", "vectors.txt", *model]]
-    if result.recipe == BUNDLED_RECIPES[0]:
-        commands[3:3] = [["similar", "good", "--model", "text-only"], ["evaluate", "--dataset", "starter"]]
-        commands.append(["pipeline", "full"])
-    return "\n".join(["Try next:", *(f"  {shlex.join([*_program(), *words])}" for words in commands)])
+    if result.recipe in BUNDLED_RECIPES:
+        commands = [*_TOUR, *([_LARGER_RUN] if result.recipe == BUNDLED_RECIPES[0] else [])]
+    else:
+        commands = ["stats"] if any(stage.stage == "ingest" for stage in result.stages) else []
+        if result.models:
+            last = result.models[-1]
+            option = "" if last.model == DEFAULT_MODEL else f" --model {shlex.quote(last.model)}"
+            commands += [f"audit{option}"] if last.constraints else []
+            commands.append(f"export --out vectors.txt{option}")
+    return "\n".join(["Try next:", *(f"  {shlex.join(_program())} {words}" for words in commands)])
 
 
 def _program() -> list[str]:

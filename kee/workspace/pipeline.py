@@ -70,15 +70,17 @@ class PipelineResult:
 
 
 class PipelineStage(IngestStage, TrainingStage, SolvingStage):
-    def pipeline(self, recipe: PathLike = BUNDLED_RECIPES[0], *, resume: bool = False) -> PipelineResult:
+    def pipeline(
+        self, recipe: PathLike | Recipe = BUNDLED_RECIPES[0], *, resume: bool = False
+    ) -> PipelineResult:
         """Run `starter`, `full` or a TOML file. `resume` takes up training where it was stopped."""
-        plan = read_recipe(recipe)
+        plan = recipe if isinstance(recipe, Recipe) else read_recipe(recipe)
         corpora = self._check_inputs(plan)
         tests = [
             (name, solver) for name in plan.evaluate.datasets for solver in self._solvers_to_score(plan, name)
         ]
         if idle := set(plan.evaluate.solvers) - {solver for _, solver in tests}:
-            raise KeeError(f"{recipe}: {min(idle)} answers none of the datasets. Remove it, or add one.")
+            raise KeeError(f"{plan.name}: {min(idle)} answers none of the datasets. Remove it, or add one.")
         stages = [
             self._stage(
                 ("ingest", kb),

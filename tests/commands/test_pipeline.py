@@ -184,7 +184,7 @@ def test_the_starter_needs_no_data_and_its_advice_works(cli, workspace, project,
     output = cli.text("pipeline")
     assert "This is a small run" in output
     assert "not held out" not in output
-    advice = [shlex.split(line) for line in output.partition("Try next:\n")[2].splitlines()]
+    advice = [shlex.split(line, comments=True) for line in output.partition("Try next:\n")[2].splitlines()]
     assert advice.pop() == ["kee", "pipeline", "full"]
     for _kee, *arguments in advice:
         assert cli.text(*arguments).strip()
