@@ -12,10 +12,11 @@ import pyarrow.compute as pc
 from kee.constraints.links import PUBLIC_BASES
 from kee.cypher import load_query
 from kee.errors import KeeError
-from kee.facts import RELATED_TO, normalised, relation_name
+from kee.facts import CAUSES, RELATED_TO, normalised, relation_name
 from kee.files import read_text
 from kee.graph.store import GraphStore
 
+MANUAL = "manual"
 NEGATED_CAUSE = "NegatedCause"
 ORDER = "Order"
 """The relation under which the inequalities of a rules file are reported."""
@@ -52,7 +53,10 @@ class Source:
     def facts(self, own_only: bool = False) -> tuple[pa.Table, pa.Table]:
         """Linked pairs (head, relation, tail, kb, weight), and inequalities given whole (a, b, c, d, kb)."""
         kbs = [kb for kb in self.kbs if not (own_only and kb in PUBLIC_BASES)]
-        tables = [self.ask(query, kbs) for query, columns in _COLUMNS.items() if columns is _LINK]
+        direct = self.ask("word_links", kbs).filter(pc.field("relation") != CAUSES)
+        filled = [*direct.columns[:3], direct["kb"].fill_null(MANUAL), direct["weight"].fill_null(1.0)]
+        tables = [pa.table(filled, schema=_LINK)]
+        tables += [self.ask(query, kbs) for query in ("causes", "synonyms", "synset_links")]
         tables += [_ORDER.empty_table(), *map(self._run_rule, self.rules)]
         links, orders = ([table for table in tables if table.schema == kind] for kind in (_LINK, _ORDER))
         return pa.concat_tables(links), pa.concat_tables(orders)

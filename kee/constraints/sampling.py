@@ -59,9 +59,11 @@ def sample_constraints(
         a, b, c, d = orders[(orders[:, 4] == index) & (orders[:, 5] == Fate.USED), :4].T
         draft.add(a, b, c, d, draft.rule(Rule(ORDER, kb, weight, margin, firm=not paper)))
     pool, checks = draft.pool(), _check_pool(draft)
+    strangers, linked = draft.strangers.verify()
+    pool, checks = _without(pool, linked), _without(checks, linked)
     a, b, c, d, _ = pool.rows.T
     sides = distinct(np.append(unordered(a, b), unordered(c, d)))
-    constrained = np.setdiff1d(sides, distinct(np.concatenate(draft.strangers.drawn)), assume_unique=True)
+    constrained = np.setdiff1d(sides, strangers, assume_unique=True)
     links = screening.links
     screening.drop(~among(constrained, links.head, links.tail), Fate.NOT_SAMPLED)
     extras = {"constrained_pairs": constrained, "facts": screening.facts(), "orders": orders}
@@ -112,9 +114,16 @@ def _check_pool(draft: Draft) -> ConstraintPool:
     return ConstraintPool(draft.random.permutation(rows[strangers >= 0]), rules)
 
 
+def _without(pool: ConstraintPool, keys: NDArray[np.int64]) -> ConstraintPool:
+    a, b, c, d, _ = pool.rows.T
+    return ConstraintPool(pool.rows[~among(keys, a, b) & ~among(keys, c, d)], pool.rules)
+
+
 def _record(screening: Screening, pool: ConstraintPool) -> dict[str, Any]:
     by_rule: dict[str, dict[str, int]] = {}
-    for rule, count in zip(pool.rules, np.bincount(pool.rows[:, 4]).tolist(), strict=True):
+    for rule, count in zip(
+        pool.rules, np.bincount(pool.rows[:, 4], minlength=len(pool.rules)).tolist(), strict=True
+    ):
         counts = by_rule.setdefault(rule.kb, {})
         counts[rule.name] = counts.get(rule.name, 0) + count
     return {

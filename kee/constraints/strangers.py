@@ -15,8 +15,7 @@ class Strangers:
         self._source, self._lexicon, self._random = source, lexicon, random
         self.barred = np.empty(0, np.int64)
         """The sorted keys of pairs to avoid whatever the graph says: derived links and held-out pairs."""
-        self.drawn = [np.empty(0, np.int64)]
-        """The keys of the pairs handed out so far."""
+        self._drawn = [np.empty(0, np.int64)]
 
     def bar(self, keys: NDArray[np.int64]) -> None:
         self.barred = distinct(np.append(self.barred, keys))
@@ -30,9 +29,16 @@ class Strangers:
             free = (tried != first) & ~among(self.barred, first, tried)
             strangers[waiting[free]] = tried[free]
             waiting = waiting[~free]
-        found = np.flatnonzero(strangers >= 0)
-        source, names = self._source, self._lexicon.graph_names
-        if source.kbs and len(found):
-            strangers[found[~source.store.unlinked(names, words[found], strangers[found], source.kbs)]] = -1
-        self.drawn.append(unordered(words[found], strangers[found]))
+        self._drawn.append(unordered(words, strangers)[strangers >= 0])
         return strangers
+
+    def verify(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The sorted keys of all pairs drawn, and of those among them that the graph links after all.
+
+        The graph is asked once, because a question costs a scan of all edges however few pairs it has.
+        """
+        drawn, source = distinct(np.concatenate(self._drawn)), self._source
+        if not source.kbs:
+            return drawn, drawn[:0]
+        first, second = (drawn >> 32).astype(np.int32), drawn.astype(np.int32)
+        return drawn, drawn[~source.store.unlinked(self._lexicon.graph_names, first, second, source.kbs)]

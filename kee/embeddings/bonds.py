@@ -1,5 +1,6 @@
 """Pairs of words that pull or push, and the kernel that lets each word settle among its own."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from kee.vectors import Floats
 HARD_NEGATIVE = len(Tier)
 """Their group; a fact's is its tier."""
 _GROUPS = HARD_NEGATIVE + 1
+BLOCKS = 16
 _BONDS_AHEAD = 4
 
 
@@ -125,27 +127,48 @@ def _add(target: Floats, target_at: int, factor: float, source: Floats, source_a
 
 
 @kernel
-def sweep(unit: Floats, anchors: Floats, width: int, bonds: Bonds, softness: float, rate: float) -> None:
-    """Move each word in turn along the sphere, towards the mean of its anchor and its bonds.
+def settle(
+    unit: Floats, anchors: Floats, bonds: Bonds, softness: float, rate: float, first: int, moved: Floats
+) -> None:
+    """Fill `moved` with the words from `first` on, each a step along the sphere towards its anchor and bonds.
 
-    Both arrays are flat rows of `width`. A bond has its full weight until the cosine is within `softness`
-    of its goal, and fades to nothing there.
+    Rows are padded to whole lanes. A bond has its full weight until the cosine is within `softness` of its
+    goal, and fades to nothing there.
     """
     starts, others, weights, goals = bonds
-    force = np.empty(width, np.float32)
-    for word in range(len(starts) - 1):
-        row, mass = word * width, 1.0
-        for column in range(0, width, LANES):
-            store(force, column, load(anchors, row + column))
+    width, rows, forces = unit.shape[1], unit.ravel(), moved.ravel()
+    for word in range(first, first + len(moved)):
+        row, force, mass = word * width, (word - first) * width, 1.0
+        for column in range(width):
+            forces[force + column] = anchors[word, column]
         for bond in range(starts[word], starts[word + 1]):
             ahead = others[min(bond + _BONDS_AHEAD, len(others) - 1)] * width
             for column in range(0, width, LANES):
-                prefetch(unit, ahead + column)
+                prefetch(rows, ahead + column)
             other, weight = others[bond] * width, weights[bond]
-            gap = goals[bond] - _dot(unit, row, unit, other, width)
+            gap = goals[bond] - _dot(rows, row, rows, other, width)
             strength = weight * min(max((gap if weight > 0 else -gap) / softness, 0.0), 1.0)
-            _add(force, 0, strength, unit, other, width)
+            _add(forces, force, strength, rows, other, width)
             mass += abs(strength)
-        _add(force, 0, -_dot(unit, row, force, 0, width), unit, row, width)
-        _add(unit, row, rate / mass, force, 0, width)
-        _add(unit, row, 1 / np.sqrt(_dot(unit, row, unit, row, width) + 1e-20) - 1, unit, row, width)
+        _add(forces, force, mass / rate - _dot(rows, row, forces, force, width), rows, row, width)
+        scale = np.float32(1 / np.sqrt(_dot(forces, force, forces, force, width)))
+        for column in range(width):
+            forces[force + column] *= scale
+
+
+def sweep(unit: Floats, anchors: Floats, bonds: Bonds, softness: float, rate: float, threads: int) -> None:
+    """Settle all words, a block at a time. A block sees those before it moved, whatever the threads."""
+    moved = np.empty_like(unit)
+    cuts = np.searchsorted(
+        bonds.starts, np.arange(BLOCKS * threads + 1) * len(bonds.other) // (BLOCKS * threads)
+    )
+
+    def settle_part(part: int) -> None:
+        first, last = cuts[part : part + 2].tolist()
+        settle(unit, anchors, bonds, softness, rate, first, moved[first:last])
+
+    with ThreadPoolExecutor(threads) as workers:
+        for part in range(0, BLOCKS * threads, threads):
+            list(workers.map(settle_part, range(part, part + threads)))
+            block = slice(cuts[part], cuts[part + threads])
+            unit[block] = moved[block]

@@ -14,7 +14,7 @@ MOST_DRAWS = 3_000_000
 FIRST_RATE = 0.05
 RIVAL_ROUNDS = 2
 RIVAL_WORDS = 50_000
-"""A synonym's rival is sought among this many of the commonest words."""
+"""A synonym's rival is sought among this many words, from the first on."""
 MOST_RIVALLED = 2000
 _AHEAD_OF_RIVAL = Rule("Synonym", "", 1.0, 0.05, Tier.SAME, firm=True)
 

@@ -11,12 +11,15 @@ from kee.embeddings.lanes import LANES
 from kee.embeddings.skipgram import Ints
 from kee.vectors import Floats, unit_rows
 
-COMMON_WORDS = 5000
+BROAD_WORDS = 2500
+"""Public facts on this many words, or on a third of a small vocabulary, reshape the whole space."""
 SHAPING_WORDS = 30_000
 """The commonest linked words, from which the shape of the whole space is judged."""
 MOST_HARD_WORDS = 20_000
 """Hard negatives are sought among the commonest quarter of the linked words, and no more than these."""
 _WORDS_PER_DIMENSION = 10
+_BACKGROUND_WORDS = 5000
+_MOST_THREADS = 8
 _BLOCK_ROWS = 1 << 14
 
 
@@ -45,18 +48,23 @@ DEFAULT_REFINEMENT = Refinement()
 
 
 def refine(
-    matrix: Floats, sample: Sample, context: Floats | None = None, how: Refinement = DEFAULT_REFINEMENT
+    matrix: Floats,
+    sample: Sample,
+    threads: int,
+    context: Floats | None = None,
+    how: Refinement = DEFAULT_REFINEMENT,
 ) -> Floats:
-    """Rows are commonest first, and keep their lengths. `context` holds skip-gram's output vectors.
+    """Rows keep their lengths. Unless public facts are broad, only the words of the facts move.
 
-    Where public facts reach most common words, the whole space is reshaped. Otherwise only the words
-    of the facts move.
+    `context` holds skip-gram's output vectors. With them the rows are known to be commonest first; other
+    tools' files may be in any order, so there the words with most facts are taken for the commonest.
     """
     result = matrix.copy()
     if _is_broad(sample.pool, *matrix.shape):
+        words, pairs = _renumbered(fact_pairs(sample.pool, 0.0), len(matrix), by_facts=context is None)
         if context is not None:
             result += np.float32(how.context) * context
-        _reshape(result, sample, how)
+        _reshape(result, words, pairs, sample, how, min(threads, _MOST_THREADS))
     else:
         _move_linked(result, sample.pool, how)
     enforce(result, sample, _background(result))
@@ -67,10 +75,8 @@ def refine(
 
 
 def _is_broad(pool: ConstraintPool, size: int, dim: int) -> bool:
-    public = pool.each(lambda rule: not rule.firm, bool)
-    common = min(size, COMMON_WORDS)
-    reached = np.count_nonzero(np.bincount(pool.rows[public, 0], minlength=common)[:common])
-    return bool(reached >= max(common / 3, min(_WORDS_PER_DIMENSION * dim, COMMON_WORDS / 2)))
+    reached = np.count_nonzero(np.bincount(pool.rows[pool.each(lambda rule: not rule.firm, bool), 0]))
+    return bool(reached >= min(max(size / 3, _WORDS_PER_DIMENSION * dim), BROAD_WORDS))
 
 
 def _move_linked(matrix: Floats, pool: ConstraintPool, how: Refinement) -> None:
@@ -79,12 +85,13 @@ def _move_linked(matrix: Floats, pool: ConstraintPool, how: Refinement) -> None:
     moved, bonds = anchors.copy(), make_bonds(pairs, len(words), how.crowding)
     # A lone pair has no crowd to steady it, so it takes many short steps.
     for _ in range(2 * how.rounds * how.sweeps):
-        sweep(moved.ravel(), anchors.ravel(), moved.shape[1], bonds, how.softness, how.rate / 8)
+        sweep(moved, anchors, bonds, how.softness, how.rate / 8, 1)
     matrix[words] = moved[:, : matrix.shape[1]]
 
 
-def _reshape(matrix: Floats, sample: Sample, how: Refinement) -> None:
-    words, pairs = _renumbered(fact_pairs(sample.pool, 0.0), len(matrix))
+def _reshape(
+    matrix: Floats, words: Ints, pairs: Pairs, sample: Sample, how: Refinement, threads: int
+) -> None:
     before = unit_rows(matrix[words])
     anchors = _whitened(_padded(before), how.text_whitening)
     common = anchors[: min(len(words) // 4, MOST_HARD_WORDS)]
@@ -95,7 +102,7 @@ def _reshape(matrix: Floats, sample: Sample, how: Refinement) -> None:
     moved, bonds = anchors.copy(), make_bonds(pairs, len(words), how.crowding)
     for _ in range(how.rounds):
         for _ in range(how.sweeps):
-            sweep(moved.ravel(), anchors.ravel(), moved.shape[1], bonds, how.softness, how.rate)
+            sweep(moved, anchors, bonds, how.softness, how.rate, threads)
         # Pulling alone would squeeze the words into ever fewer directions.
         moved = _whitened(moved, how.whitening)
     after = (moved + how.text_share * anchors)[:, : matrix.shape[1]]
@@ -129,18 +136,20 @@ def _whitened(unit: Floats, strength: float) -> Floats:
     return turned
 
 
-def _renumbered(pairs: Pairs, size: int) -> tuple[Ints, Pairs]:
+def _renumbered(pairs: Pairs, size: int, by_facts: bool = False) -> tuple[Ints, Pairs]:
     """The words of `pairs`, and the pairs as places among those."""
-    linked = np.zeros(size, bool)
-    linked[pairs.first] = linked[pairs.second] = True
-    places = np.cumsum(linked, dtype=np.int32) - 1
-    words = np.flatnonzero(linked).astype(np.int32)
+    facts = np.bincount(pairs.first, minlength=size) + np.bincount(pairs.second, minlength=size)
+    words = np.flatnonzero(facts).astype(np.int32)
+    if by_facts:
+        words = words[np.argsort(-facts[words], kind="stable")]
+    places = np.zeros(size, np.int32)
+    places[words] = np.arange(len(words))
     return words, pairs._replace(first=places[pairs.first], second=places[pairs.second])
 
 
 def _background(matrix: Floats) -> float:
     """The mean cosine of two words."""
-    centre = unit_rows(matrix[:: -(-len(matrix) // COMMON_WORDS)]).mean(axis=0)
+    centre = unit_rows(matrix[:: -(-len(matrix) // _BACKGROUND_WORDS)]).mean(axis=0)
     return float(centre @ centre)
 
 

@@ -124,7 +124,7 @@ class ConstraintStage(GraphStage):
         return replace(sample, record={**choice, **sample.record})
 
     def _refine(
-        self, matrix: "Floats", sample: "Sample", context: "Floats | None" = None
+        self, matrix: "Floats", sample: "Sample", threads: int, context: "Floats | None" = None
     ) -> tuple["Floats", "Sample"]:
         """The refined vectors, and the sample with what an audit needs of the earlier ones."""
         from kee.constraints.drift import witnesses
@@ -132,7 +132,9 @@ class ConstraintStage(GraphStage):
 
         earlier = witnesses(sample.extras["constrained_pairs"], matrix)
         with self.progress.task("Refining"):
-            return refine(matrix, sample, context), replace(sample, extras={**sample.extras, **earlier})
+            return refine(matrix, sample, threads, context), replace(
+                sample, extras={**sample.extras, **earlier}
+            )
 
     def _linking(self, knowledge: Knowledge, encoding: str) -> "Linking | None":
         from kee.constraints.linking import Linking

@@ -129,7 +129,7 @@ class ExchangeStage(ConstraintStage):
         sample = self._sample_constraints(knowledge, vectors.words, sampling)
         if not len(sample.pool):
             return vectors
-        matrix, sample = self._refine(vectors.matrix, sample)
+        matrix, sample = self._refine(vectors.matrix, sample, sampling.threads)
         record = {**vectors.record, "knowledge": sample.record}
         return replace(vectors, matrix=matrix, record=record, extras=sample.extras)
 

@@ -123,7 +123,7 @@ class TrainingStage(ConstraintStage):
             started = time.perf_counter()
             matrix = trainer.weights[:, 0].copy()
             if len(sample.pool) and settings.preset != "paper" and cluster.process == 0:
-                matrix, sample = self._refine(matrix, sample, trainer.weights[:, 1])
+                matrix, sample = self._refine(matrix, sample, settings.threads, trainer.weights[:, 1])
             seconds, tokens = state.seconds + time.perf_counter() - started, int(cache.counts.sum())
             result = Training(
                 model=model,

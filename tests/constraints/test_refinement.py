@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kee.constraint_pool import ConstraintPool, Rule, Sample, Tier, cosines, pair_keys
-from kee.embeddings.bonds import Pairs, make_bonds, nearest_strangers, sweep
+from kee.embeddings.bonds import Pairs, make_bonds, nearest_strangers, settle
 from kee.embeddings.constraint_stream import ConstraintStream
 from kee.embeddings.lanes import LANES
 from kee.embeddings.refine import DEFAULT_REFINEMENT, refine
@@ -22,7 +22,7 @@ def random_rows(random, size, dim):
 
 
 @given(SEEDS, st.integers(1, 3))
-def test_a_sweep_matches_a_plain_reference(seed, blocks):
+def test_settling_matches_a_plain_reference(seed, blocks):
     random, size, width = np.random.default_rng(seed), 9, blocks * LANES
     first = random.integers(size, size=20, dtype=np.int32)
     second = (first + random.integers(1, size, 20, dtype=np.int32)) % size
@@ -33,13 +33,14 @@ def test_a_sweep_matches_a_plain_reference(seed, blocks):
     for word, x in enumerate(expected):
         mine = (first == word) | (second == word)
         totals = np.bincount(pairs.group[mine], np.abs(weight[mine]))[pairs.group[mine]]
-        others, eased = expected[(first + second - word)[mine]], weight[mine] / np.maximum(totals, 1) ** 0.4
+        others, eased = unit[(first + second - word)[mine]], weight[mine] / np.maximum(totals, 1) ** 0.4
         strengths = eased * np.clip(np.sign(eased) * (goal[mine] - others @ x) / 0.25, 0, 1)
         force = anchors[word] + strengths @ others
         x += 0.9 * (force - (force @ x) * x) / (1 + np.abs(strengths).sum())
         x /= np.linalg.norm(x)
-    sweep(unit.ravel(), anchors.ravel(), width, make_bonds(pairs, size, 0.4), 0.25, 0.9)
-    assert np.allclose(unit, expected, atol=1e-4)
+    moved = np.empty_like(unit[2:])
+    settle(unit, anchors, make_bonds(pairs, size, 0.4), 0.25, 0.9, 2, moved)
+    assert np.allclose(moved, expected[2:], atol=1e-4)
 
 
 @pytest.mark.parametrize("size", [0, 3, 40, 700])
@@ -76,7 +77,7 @@ def groups():
 
 def test_broad_knowledge_reaches_pairs_and_words_that_it_does_not_name(groups):
     matrix, sample, starts = groups
-    refined = refine(matrix, sample)
+    refined = refine(matrix, sample, threads=1)
 
     def gain(word):
         before, after = (
@@ -89,14 +90,14 @@ def test_broad_knowledge_reaches_pairs_and_words_that_it_does_not_name(groups):
     assert gain(1) > 0.3
     assert gain(5) > 0.1
     assert np.allclose(np.linalg.norm(refined, axis=1), np.linalg.norm(matrix, axis=1), rtol=1e-4)
-    assert np.array_equal(refined, refine(matrix, sample))
+    assert np.array_equal(refined, refine(matrix, sample, threads=3))
 
 
 def test_hard_negatives_thin_out_unlinked_neighbours(groups):
     matrix, sample, _ = groups
 
     def nearest_outsider(how):
-        unit = unit_rows(refine(matrix, sample, how=how))[:180]
+        unit = unit_rows(refine(matrix, sample, 1, how=how))[:180]
         group = np.arange(180) // 6
         return np.where(group[:, None] == group, -1, unit @ unit.T).max(axis=1).mean()
 
@@ -111,5 +112,5 @@ def test_hard_negatives_thin_out_unlinked_neighbours(groups):
 def test_identical_vectors_stay_finite_and_not_zero(groups, dim, firm):
     _, sample, _ = groups
     pool = replace(sample.pool, rules=(replace(sample.pool.rules[0], firm=firm),))
-    refined = refine(np.ones((900, dim), np.float32), replace(sample, pool=pool))
+    refined = refine(np.ones((900, dim), np.float32), replace(sample, pool=pool), 1)
     assert np.isfinite(refined).all() and refined.any(axis=1).all()
