@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kee.graph.links import Link
+from kee.graph.links import EDGE_SCHEMA, Link, Node
 from kee.graph.schema import ROLES
 from kee.progress import Progress
 
@@ -62,37 +62,46 @@ class EmbeddedLinks:
         self._kinds = [
             kind.rsplit("\0", len(_KIND) - 1) for kind in json.loads(nodes.schema.metadata[b"kinds"])
         ]
+        self._relations = pa.array([relation for relation, _, _, _ in self._kinds])
         self._chosen = np.array([kbs is None or kb in kbs for _, kb, _, _ in self._kinds])
 
-    def around(self, names: Sequence[str]) -> list[Link]:
+    def version(self) -> None:
+        """An open file stays as it is."""
+
+    def nodes(self, names: Sequence[str]) -> list[Node]:
         places = {name: bisect_left(self._names, name, key=pa.StringScalar.as_py) for name in names}
-        nodes = [node for name, node in places.items() if self._names[node : node + 1].tolist() == [name]]
-        return self._links(*self._leaving(nodes))
+        return [
+            Node(name, node, int(self._degrees(np.array(node))))
+            for name, node in places.items()
+            if self._names[node : node + 1].tolist() == [name]
+        ]
 
-    def between(self, near: Sequence[int], far: Sequence[int]) -> list[Link]:
-        nodes, edges = self._leaving(near)
-        arriving = np.isin(self._far[edges], far)
-        return self._links(nodes[arriving], edges[arriving])
+    def edges(self, near: Sequence[int], far: Sequence[int] | None) -> pa.Table:
+        nodes, ends, edges = self._leaving(near, far)
+        facts = self._relations.take(self._kind[edges]), self._weight[edges], self._forward[edges] > 0
+        return pa.table([nodes, ends, self._degrees(ends), *facts], schema=EDGE_SCHEMA)
 
-    def _leaving(self, near: Sequence[int]) -> tuple[Positions, Positions]:
-        """For each edge of these nodes, its node and its position."""
+    def links(self, near: Sequence[int], far: Sequence[int]) -> list[Link]:
+        nodes, ends, edges = self._leaving(near, far)
+        names = self._names.take(nodes), self._names.take(ends)
+        columns = *names, self._kind[edges], self._forward[edges] > 0, self._weight[edges], nodes, ends
+        return [
+            Link._make((one, other, *self._kinds[kind], *rest))
+            for one, other, kind, *rest in zip(*(column.tolist() for column in columns), strict=True)
+        ]
+
+    def _leaving(
+        self, near: Sequence[int], far: Sequence[int] | None
+    ) -> tuple[Positions, Positions, Positions]:
+        """For each chosen edge: its two nodes, and its position."""
         nodes = np.array(near, np.int64)
         degrees = self._degrees(nodes)
         edges = np.repeat(self._bounds[nodes + 1] - degrees.cumsum(), degrees) + np.arange(degrees.sum())
-        return np.repeat(nodes, degrees), edges
+        nodes, ends = np.repeat(nodes, degrees), self._far[edges].astype(np.int64)
+        kept = self._chosen[self._kind[edges]] & (ends != nodes)
+        if far is not None:
+            kept &= np.isin(ends, np.array(far, np.int64), kind="table")
+        return nodes[kept], ends[kept], edges[kept]
 
     def _degrees(self, nodes: Positions) -> Positions:
         return np.asarray(self._bounds[nodes + 1] - self._bounds[nodes])
-
-    def _links(self, nodes: Positions, edges: Positions) -> list[Link]:
-        kept = self._chosen[self._kind[edges]] & (self._far[edges] != nodes)
-        nodes, edges = nodes[kept], edges[kept]
-        ends = self._far[edges]
-        columns = (
-            *(self._names.take(rows).to_numpy(zero_copy_only=False) for rows in (nodes, ends)),
-            *(self._kind[edges], self._forward[edges] > 0, self._weight[edges], ends, self._degrees(ends)),
-        )
-        return [
-            Link._make((near, far, *self._kinds[kind], *rest))
-            for near, far, kind, *rest in zip(*(column.tolist() for column in columns), strict=True)
-        ]

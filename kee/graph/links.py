@@ -1,11 +1,30 @@
-"""The graph seen from a few nodes: all that a path search asks of an engine."""
+"""The graph seen from a few nodes: all that a path search asks of an engine. Nodes go by its own numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
+
+import pyarrow as pa
+
+EDGE_SCHEMA = pa.schema(
+    {
+        "near": pa.int64(),
+        "far": pa.int64(),
+        "degree": pa.int64(),  # edges of the far end, in the whole graph
+        "relation": pa.string(),
+        "weight": pa.float64(),
+        "forward": pa.bool_(),  # whether the near end is the head
+    }
+)
+
+
+class Node(NamedTuple):
+    name: str
+    number: int
+    degree: int
 
 
 class Link(NamedTuple):
-    """A fact seen from its `near` end. `forward` tells whether that is its head."""
+    """An edge in full, seen from its `near` end."""
 
     near: str
     far: str
@@ -15,19 +34,26 @@ class Link(NamedTuple):
     effect_role: str
     forward: bool
     weight: float
-    node: int
-    """The engine's own number for the far end."""
-    degree: int
-    """Edges of the far end, in the whole graph."""
+    near_number: int
+    far_number: int
 
     def turned(self) -> "Link":
-        """For a walk the other way. `node` and `degree` no longer apply."""
-        return self._replace(near=self.far, far=self.near, forward=not self.forward, node=-1, degree=0)
+        fact = self.relation, self.kb, self.cause_role, self.effect_role, not self.forward, self.weight
+        return Link(self.far, self.near, *fact, self.far_number, self.near_number)
 
 
 class Links(Protocol):
-    def around(self, names: Sequence[str]) -> list[Link]:
-        """Every link of these nodes. A name that the graph lacks has none."""
+    """The work of a call grows with the degrees of `near` alone."""
 
-    def between(self, near: Sequence[int], far: Sequence[int]) -> list[Link]:
-        """The links from some nodes to others. The work grows with the degrees of `near` alone."""
+    @property
+    def version(self) -> Callable[[], object]:
+        """Gives another value once an ingest has changed what the other methods see."""
+
+    def nodes(self, names: Sequence[str]) -> list[Node]:
+        """Those of the names that the graph has."""
+
+    def edges(self, near: Sequence[int], far: Sequence[int] | None) -> pa.Table:
+        """Enough to price the edges from `near` to `far`, or to anywhere: columns of EDGE_SCHEMA."""
+
+    def links(self, near: Sequence[int], far: Sequence[int]) -> list[Link]:
+        """The same edges in full, for the few that are shown."""

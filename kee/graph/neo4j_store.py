@@ -1,8 +1,7 @@
 """The graph on a Neo4j server, where what is live is the truth: edges that people add and delete count."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import neo4j
@@ -11,8 +10,9 @@ import pyarrow as pa
 from neo4j.graph import Node, Path, Relationship
 
 from kee.errors import KeeError
-from kee.graph.links import Link, Links
-from kee.graph.neo4j_connection import Connection, Value
+from kee.graph.links import Links
+from kee.graph.neo4j_connection import Connection
+from kee.graph.neo4j_links import Neo4jLinks
 from kee.graph.neo4j_loading import Generation, Loader, read_generations
 from kee.graph.store import READ_ONLY, GraphStore, Rows
 from kee.progress import Progress
@@ -34,20 +34,17 @@ class Neo4jStore(GraphStore):
         self._generations = self._live()
 
     def run(self, cypher: str, kbs: Sequence[str] | None = None, **parameters: Any) -> pa.Table:
-        return self._settled(lambda: self._table(*self._choosing(cypher, kbs, parameters)))
+        # An ingest that ends meanwhile deletes the edges under the query, which would return only some.
+        while True:
+            before, table = self._generations, super().run(cypher, kbs, **parameters)
+            if before == self._refreshed():
+                return table
 
     def links(self, kbs: Sequence[str] | None) -> Links:
-        def ask(name: str, **parameters: Any) -> list[Link]:
-            def read() -> list[Link]:
-                cypher, given = self._choosing(
-                    self.own_query(name) + self.own_query("links"), kbs, parameters
-                )
-                rows = self._connection.read(cypher, given, lambda result: result.value()[0])
-                return list(map(Link._make, rows))
+        def row(cypher: str, parameters: dict[str, Any]) -> list[Any]:
+            return self._connection.read(*self._choosing(cypher, kbs, parameters), neo4j.Result.values)[0]
 
-            return self._settled(read)
-
-        return _LiveLinks(ask)
+        return Neo4jLinks(row, self._refreshed)
 
     def query(self, cypher: str) -> list[dict[str, Any]]:
         # A read transaction alone would let commands for users and servers through.
@@ -79,12 +76,9 @@ class Neo4jStore(GraphStore):
     def close(self) -> None:
         self._connection.close()
 
-    def _settled(self, read: Callable[[], Value]) -> Value:
-        """An ingest that ends meanwhile deletes the edges under a query, which would return only some."""
-        while True:
-            value, before, self._generations = read(), self._generations, self._live()
-            if before == self._generations:
-                return value
+    def _refreshed(self) -> list[Generation]:
+        self._generations = self._live()
+        return self._generations
 
     def _live(self) -> list[Generation]:
         return [generation for generation in read_generations(self._connection) if generation.live]
@@ -112,17 +106,6 @@ class Neo4jStore(GraphStore):
             )
             linked.append(positions[found["positions"][0].as_py()])
         return np.concatenate(linked)
-
-
-@dataclass(frozen=True)
-class _LiveLinks:
-    ask: Callable[..., list[Link]]
-
-    def around(self, names: Sequence[str]) -> list[Link]:
-        return self.ask("links_around", names=names)
-
-    def between(self, near: Sequence[int], far: Sequence[int]) -> list[Link]:
-        return self.ask("links_between", near=near, far=far)
 
 
 def _as_table(result: neo4j.Result) -> pa.Table:

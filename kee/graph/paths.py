@@ -1,58 +1,33 @@
 """The cheapest few paths between two words, the same on either engine."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from heapq import nsmallest
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from kee.facts import FORM_OF, RELATED_TO
-from kee.graph.links import Link
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kee.facts import FORM_OF
+from kee.graph.links import EDGE_SCHEMA, Link, Node
 from kee.graph.results import GraphPath, Paths, Step
+from kee.graph.routes import VAGUE, Ring, Route, cheapest_routes, step_cost
 from kee.graph.settings import PathSettings
 from kee.graph.store import GraphStore
 from kee.inflections import lemmas_of
 from kee.text import normalise
 
-STEP_COST = 1.0
-VAGUE_COST = 0.5
-HUB_COST = 0.25  # for each doubling of the edges of a node on the way
 LEMMA_COST = 0.5
-VAGUE = {RELATED_TO, "HasContext", "EtymologicallyRelatedTo", "EtymologicallyDerivedFrom"}
 # A word that the graph knows also stands for a lemma found by its ending only if that has this many times
-# its links. "dogs" then stands for "dog", and "news" does not for "new".
+# its edges. "dogs" then stands for "dog", and "news" does not for "new".
 LEMMA_LEAD = 4
-FIRST_BATCH_EDGES = 4_000
+MOST_LEMMAS = 2  # "leaves" is a form of "leaf" and of "leave"
 REMEMBERED_WORDS = 4_096
 
 
-class _Walk(NamedTuple):
-    cost: float
-    links: tuple[Link, ...]
-
-
-@dataclass
-class _End:
-    names: dict[str, float]
-    """The nodes that a word stands for, and the cost of starting at each."""
-    links: list[Link]
-
-    def step(self, link: Link) -> float:
-        return self.names[link.near] + link_cost(link)
-
-    @cached_property
-    def ring(self) -> dict[str, tuple[float, Link]]:
-        """The cheapest way into and through each neighbour, cheapest first."""
-        ring: dict[str, tuple[float, Link]] = {}
-        for way in sorted((self.step(link) + HUB_COST * math.log2(link.degree), link) for link in self.links):
-            if way[1].far not in self.names:
-                ring.setdefault(way[1].far, way)
-        return ring
-
-
-def link_cost(link: Link) -> float:
-    return STEP_COST + 1 / (1 + link.weight) + VAGUE_COST * (link.relation in VAGUE)
+class _End(NamedTuple):
+    names: dict[int, str]
+    ring: Ring
 
 
 class PathFinder:
@@ -60,6 +35,7 @@ class PathFinder:
 
     def __init__(self, store: GraphStore, kbs: Sequence[str] | None = None) -> None:
         self._links = store.links(kbs)
+        self._version = self._links.version()
         self._end = lru_cache(REMEMBERED_WORDS)(self._find_end)
 
     def paths(
@@ -67,108 +43,89 @@ class PathFinder:
     ) -> Paths:
         """The `top` cheapest paths of up to `hops` steps. Two forms of one word give a path of none."""
         PathSettings(top=top, hops=hops)
-        one, other = self._end(start), self._end(end)
-        same = [(cost + other.names[name], name) for name, cost in one.names.items() if name in other.names]
-        if same:
-            cost, name = min(same)
-            return Paths(list(one.names), list(other.names), [GraphPath([name], [], cost)])
-        walks = _cheapest(top, _one_step(one, other), _two_steps(one, other) if hops > 1 else ())
-        if hops > 2:
-            walks = self._with_three_steps(one, other, walks, top)
-        return Paths(list(one.names), list(other.names), list(map(_path, walks)))
+        while True:
+            found, version = self._search(start, end, top, hops), self._links.version()
+            if version == self._version:
+                return found
+            self._version = version
+            self._end.cache_clear()
+
+    def _search(self, start: str, end: str, top: int, hops: int) -> Paths:
+        (names, one), (other_names, other) = self._end(start), self._end(end)
+        if same := names.keys() & other_names.keys():
+            cost, name = min((one.starts[node] + other.starts[node], names[node]) for node in same)
+            paths = [GraphPath([name], [], cost)]
+        else:
+            routes = cheapest_routes(self._links, one, other, top, hops)
+            # Rounded, so that names and not the order of a sum decide between equal paths.
+            walks = sorted((round(cost, 6), links) for cost, links in self._walks(one, routes, other))
+            paths = [_path(*walk) for walk in walks[:top]]
+        return Paths(list(names.values()), list(other_names.values()), paths)
 
     def _find_end(self, word: str) -> _End:
         spellings = list(dict.fromkeys([normalise(word, cased=True), normalise(word)]))
         guesses = lemmas_of(spellings[-1])
-        links = self._around([*spellings, *guesses])
-        names = {name: 0.0 for name in spellings if links[name]}
-        own = [link for name in names for link in links[name]]
-        stated = {link.far for link in own if link.relation == FORM_OF and link.forward}
-        lemmas = sorted(stated - names.keys())
-        links |= self._around([lemma for lemma in lemmas if lemma not in links])
-        lemmas = lemmas or [guess for guess in guesses if len(links[guess]) > LEMMA_LEAD * len(own)][:1]
-        names |= dict.fromkeys(lemmas, LEMMA_COST if names else 0.0)
-        return _End(names, [link for name in names for link in links[name]])
+        known = {node.name: node for node in self._links.nodes([*spellings, *guesses])}
+        own, edges = self._with_edges({known[name].number: name for name in spellings if name in known})
+        degree = sum(known[name].degree for name in own.values())
+        likely = [
+            known[name] for name in guesses if name in known and known[name].degree > LEMMA_LEAD * degree
+        ]
+        lemmas, more = self._with_edges(self._stated_lemmas(own, edges, guesses) or _named(likely[:1]))
+        starts = dict.fromkeys(own, 0.0) | dict.fromkeys(lemmas, LEMMA_COST if own else 0.0)
+        return _End(own | lemmas, Ring.of(starts, pa.concat_tables([edges, more])))
 
-    def _around(self, names: list[str]) -> dict[str, list[Link]]:
-        found: dict[str, list[Link]] = {name: [] for name in names}
-        for link in self._links.around(list(found)) if names else ():
-            found[link.near].append(link)
-        return found
+    def _with_edges(self, names: dict[int, str]) -> tuple[dict[int, str], pa.Table]:
+        """Those of the nodes that the chosen knowledge bases touch."""
+        edges = self._links.edges(list(names), None) if names else EDGE_SCHEMA.empty_table()
+        touched = pc.unique(edges["near"]).to_pylist()
+        return {node: name for node, name in names.items() if node in touched}, edges
 
-    def _with_three_steps(self, one: _End, other: _End, walks: list[_Walk], top: int) -> list[_Walk]:
-        """Open neighbours cheapest first, on the side with fewer edges, while any can beat the last walk.
+    def _stated_lemmas(self, own: dict[int, str], edges: pa.Table, guesses: list[str]) -> dict[int, str]:
+        """By FormOf: first those that the ending suggests too, then the heaviest."""
+        lemmas = edges["far"].filter(pc.and_(pc.equal(edges["relation"], FORM_OF), edges["forward"]))
+        links = self._links.links(list(own), lemmas.to_pylist()) if len(lemmas) else []
+        forms = (
+            link for link in links if link.relation == FORM_OF and link.forward and link.far_number not in own
+        )
+        ranked = sorted(forms, key=lambda link: (link.far not in guesses, -link.weight, link.far))
+        return dict(list({link.far_number: link.far for link in ranked}.items())[:MOST_LEMMAS])
 
-        Hubs come last, so most searches end before they reach one, and the result is still exact.
-        """
-        firsts = [way for name, way in one.ring.items() if name not in other.names]
-        lasts = [way for name, way in other.ring.items() if name not in one.names]
-        budget = FIRST_BATCH_EDGES
-        while firsts and lasts:
-            spare = walks[-1].cost - STEP_COST if len(walks) == top else math.inf
-            firsts, lasts = _within(firsts, spare - lasts[0][0]), _within(lasts, spare - firsts[0][0])
-            if not (firsts and lasts):
-                break
-            near, far = sorted((firsts, lasts), key=lambda ways: sum(link.degree for _, link in ways))
-            middles = self._links.between(_take(near, budget), [link.node for _, link in far])
-            turned = middles if near is firsts else map(Link.turned, middles)
-            walks = _cheapest(top, walks, _three_steps(one, turned, other))
-            budget *= 3
-        return walks
+    def _walks(self, one: Ring, routes: list[Route], other: Ring) -> Iterator[tuple[float, list[Link]]]:
+        """Each fact that joins the ends directly is a path. A longer route takes its cheapest facts."""
+        on_the_way = {node for _, nodes in routes for node in nodes}
+        direct = any(not nodes for _, nodes in routes)
+        near = [*on_the_way, *(one.starts if direct else ())]
+        leaving: dict[int, list[Link]] = defaultdict(list)
+        for link in self._links.links(near, [*on_the_way, *one.starts, *other.starts]) if near else ():
+            leaving[link.near_number].append(link)
 
+        def ways(node: int, goals: dict[int, float]) -> list[tuple[float, Link]]:
+            return sorted(
+                (goals[link.far_number] + step_cost(link.weight, link.relation in VAGUE), link)
+                for link in leaving[node]
+                if link.far_number in goals
+            )
 
-def _one_step(one: _End, other: _End) -> Iterator[_Walk]:
-    """Each fact that joins the two words is a path of its own."""
-    for link in one.links:
-        if link.far in other.names:
-            yield _walk(one.step(link) + other.names[link.far], link)
-
-
-def _two_steps(one: _End, other: _End) -> Iterator[_Walk]:
-    for name in one.ring.keys() & other.ring.keys():
-        (cost, first), (_, last) = one.ring[name], other.ring[name]
-        yield _walk(cost + other.step(last), first, last.turned())
-
-
-def _three_steps(one: _End, middles: Iterable[Link], other: _End) -> Iterator[_Walk]:
-    seen = set()
-    for cost, middle in sorted((link_cost(link), link) for link in middles):
-        ends = middle.near, middle.far
-        if ends not in seen and middle.near in one.ring and middle.far in other.ring:
-            seen.add(ends)
-            (before, first), (after, last) = one.ring[middle.near], other.ring[middle.far]
-            yield _walk(before + cost + after, first, middle, last.turned())
+        for start, before in one.starts.items():
+            yield from ((before + cost, [link]) for cost, link in ways(start, other.starts))
+        for cost, nodes in routes:
+            if nodes:
+                middles = [ways(nodes[0], {node: 0.0}) for node in nodes[1:]]
+                steps = [ways(nodes[0], one.starts), *middles, ways(nodes[-1], other.starts)]
+                if all(steps):  # on Neo4j, an edge may have been deleted since it was priced
+                    first, *rest = (step[0][1] for step in steps)
+                    yield cost, [first.turned(), *rest]
 
 
-def _walk(cost: float, *links: Link) -> _Walk:
-    """Rounded, so that names and not the order of a sum decide between equal walks."""
-    return _Walk(round(cost, 6), links)
+def _named(nodes: list[Node]) -> dict[int, str]:
+    return {node.number: node.name for node in nodes}
 
 
-def _cheapest(top: int, *groups: Iterable[_Walk]) -> list[_Walk]:
-    walks = (walk for group in groups for walk in group)
-    return nsmallest(top, walks, key=lambda walk: (walk.cost, [link[:-2] for link in walk.links]))
-
-
-def _within(ways: list[tuple[float, Link]], cost: float) -> list[tuple[float, Link]]:
-    return [way for way in ways if way[0] <= cost + 1e-5]
-
-
-def _take(ways: list[tuple[float, Link]], edges: int) -> list[int]:
-    """Remove nodes from the front until they hold that many edges."""
-    nodes = []
-    for _, link in ways:
-        nodes.append(link.node)
-        if (edges := edges - link.degree) <= 0:
-            break
-    del ways[: len(nodes)]
-    return nodes
-
-
-def _path(walk: _Walk) -> GraphPath:
+def _path(cost: float, links: list[Link]) -> GraphPath:
     steps = []
-    for link in walk.links:
+    for link in links:
         head, tail = (link.near, link.far) if link.forward else (link.far, link.near)
         roles = link.cause_role or None, link.effect_role or None
         steps.append(Step(head, link.relation, tail, link.forward, link.weight, link.kb, *roles))
-    return GraphPath([walk.links[0].near, *(link.far for link in walk.links)], steps, walk.cost)
+    return GraphPath([links[0].near, *(link.far for link in links)], steps, cost)

@@ -67,6 +67,14 @@ def test_an_edge_added_or_deleted_in_browser_changes_the_next_training(browser, 
     assert np.array_equal(train().matrix, deleted.matrix)
 
 
+def test_an_open_finder_follows_an_ingest(browser, workspace, ingest):
+    ingest("mine", "cat,IsA,pet", "dog,IsA,pet")
+    with workspace.path_finder() as finder:
+        assert finder.paths("cat", "dog").paths[0].nodes == ["cat", "pet", "dog"]
+        ingest("mine", "cat,IsA,mammal", "dog,IsA,mammal")
+        assert finder.paths("cat", "dog").paths[0].nodes == ["cat", "mammal", "dog"]
+
+
 def test_an_edge_added_by_hand_outlasts_an_ingest(browser, ingest, edges):
     ingest("mine", "cat,IsA,pet", "dog,IsA,pet")
     browser.write("MATCH (a {name: 'cat'}), (b {name: 'dog'}) CREATE (a)-[:Fears]->(b)")

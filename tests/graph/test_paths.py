@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kee.graph import paths
+from kee.graph.routes import HUB_COST
 from kee.inflections import ENDINGS, lemmas_of, possible_lemmas
 
 
@@ -71,7 +71,7 @@ def test_paths_lead_through_synsets(engine, workspace, ingest_wordnet):
 
 
 def test_the_pruned_search_finds_what_trying_every_route_does(engine, workspace, ingest, monkeypatch):
-    monkeypatch.setattr(paths, "FIRST_BATCH_EDGES", 3)
+    monkeypatch.setattr("kee.graph.routes.FIRST_BATCH_EDGES", 3)
     random, words = np.random.default_rng(1), [f"w{number}" for number in range(25)]
     ends = (random.random((110, 2)) ** 2 * len(words)).astype(int)
     facts = {(words[a], words[b]): float(random.choice([0.5, 1, 4])) for a, b in ends if a != b}
@@ -84,7 +84,7 @@ def test_the_pruned_search_finds_what_trying_every_route_does(engine, workspace,
             steps = pairwise([start, *middle, end])
             weights = [max(facts.get((a, b), 0), facts.get((b, a), 0)) for a, b in steps]
             if all(weights):
-                hubs = sum(paths.HUB_COST * math.log2(degrees[word]) for word in middle)
+                hubs = sum(HUB_COST * math.log2(degrees[word]) for word in middle)
                 yield hubs + sum(1 + 1 / (1 + weight) for weight in weights)
 
     with workspace.path_finder() as finder:

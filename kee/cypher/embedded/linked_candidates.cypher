@@ -1,5 +1,5 @@
 // Which candidate pairs the graph joins. A pair is one number, made of its two nodes' numbers, lower first.
-// In this order of clauses that is a hash join on integers. Joining on names takes three times as long,
+// In this order of clauses that is a hash join on integers. Joining on names takes twice as long,
 // and Neo4j's idiom, UNWIND with two lookups, runs out of memory here.
 MATCH (a:Word)-[r]->(b:Word)
 WHERE chosen(r)

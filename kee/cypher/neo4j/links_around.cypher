@@ -1,2 +1,0 @@
-UNWIND $names AS name
-MATCH (a:Word|Synset {name: name})-[r]-(b)
