@@ -45,8 +45,8 @@ class PairSolver:
         predictions = []
         for batch, words in self._batches(problems):
             index = {word: row for row, word in enumerate(words)}
-            rarity = np.array([1 / (1 + _HALF_RANK / ranks.get(word, np.inf)) for word in words])
-            grids = [(signal, signal.grid(words)) for signal in self.signals.values()]
+            rarity = np.array([1 / (1 + _HALF_RANK / ranks[word]) for word in words])
+            grids = [(signal, signal.grid(words)) for signal in self.signals.values() if words]
             predictions += [self._predict(problem, index, rarity, grids) for problem in batch]
         return predictions
 
@@ -57,7 +57,7 @@ class PairSolver:
         batch: list[ChoiceProblem] = []
         words: set[str] = set()
         for problem in problems:
-            own = set(content_words(" ".join((problem.story, *problem.choices)), self.known))
+            own = self._words(" ".join((problem.story, *problem.choices)))
             if problem.kind not in ("cause", "effect"):
                 raise KeeError(f"Problem {problem.id} asks for neither cause nor effect. Give COPA items.")
             if len(own) > MAX_WORDS:
@@ -67,8 +67,10 @@ class PairSolver:
                 batch, words = [], set()
             batch.append(problem)
             words |= own
-        # The graph cannot type an empty list of words.
-        yield batch, sorted(words) or [""]
+        yield batch, sorted(words)
+
+    def _words(self, text: str) -> set[str]:
+        return {word for word in content_words(text, self.known) if word in self.known}
 
     def _predict(
         self,
@@ -101,9 +103,7 @@ class PairSolver:
 
         A word in both names who the story is about, and a word in every choice cannot tell them apart.
         """
-        premise, *choices = (
-            set(content_words(text, self.known)) for text in (problem.story, *problem.choices)
-        )
+        premise, *choices = map(self._words, (problem.story, *problem.choices))
         common = set.intersection(*choices)
         if not all(choice - common - premise for choice in choices):
             common = set()

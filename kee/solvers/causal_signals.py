@@ -1,8 +1,9 @@
 """The signals that the `causal` and `cooccurrence` solvers add up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,34 +13,32 @@ from kee.cypher import load_query
 from kee.graph.store import GraphStore
 from kee.solvers.causal import Grid, PairSolver, Signal
 from kee.solvers.causal_pairs import CausalEdge, CausalPairs, Meanings
-from kee.solvers.cooccurrence import Corpus, following
+from kee.solvers.cooccurrence import Corpus, together
 from kee.solvers.tone import tones_by_edges, tones_by_vectors
 from kee.vectors import Vectors
 
-# Round numbers that give the signals about equal spread on COPA's development half.
+# Round numbers that give the signals a like spread on COPA's development half; the corpus gets double.
 PAIR_WEIGHT = 1.0
-NEIGHBOUR_WEIGHT = 1.0
-LINK_WEIGHT = 1.0
-ORDER_WEIGHT = 1.0
-EDGE_TONE_WEIGHT = 1.0
-VECTOR_TONE_WEIGHT = 1.0
+NEIGHBOUR_WEIGHT = 0.6
+LINK_WEIGHT = 4.0
+CORPUS_WEIGHT = 0.6
+EDGE_TONE_WEIGHT = 5.0
+VECTOR_TONE_WEIGHT = 0.75
+_TONE_GAIN = 5
 
 
 def causal_solver(store: GraphStore, vectors: Vectors | None, corpus: Corpus | None) -> PairSolver:
     edges = _causal_edges(store)
-    known: Counter[str] = Counter()
+    degrees = Counter(dict(zip(*store.run(load_query("causal/degrees")).to_pydict().values(), strict=True)))
+    known = degrees.copy()
+    meanings = None
     if vectors:
         known.update(dict(zip(vectors.words, vectors.counts.tolist(), strict=True)))
-    all_edges = [edge for of_kb in edges.values() for edge in of_kb]
-    for edge in all_edges:
-        known[edge.cause] += edge.times
-        known[edge.effect] += edge.times
-    meanings = Meanings(vectors) if vectors else None
+        meanings = Meanings(vectors)
+    by_edges = partial(tones_by_edges, list(chain.from_iterable(edges.values())))
     signals = {
-        "shared links": Signal("graph", LINK_WEIGHT, partial(_shared_links, store)),
-        "tone by edges": Signal(
-            "graph", EDGE_TONE_WEIGHT, lambda words: _tone(words, tones_by_edges(all_edges, words)), True
-        ),
+        "shared links": Signal("graph", LINK_WEIGHT, partial(_shared_links, store, degrees)),
+        "tone by edges": Signal("graph", EDGE_TONE_WEIGHT, partial(_tone, by_edges), negatable=True),
     }
     for kb, of_kb in sorted(edges.items()):
         pairs = CausalPairs(of_kb, known)
@@ -47,17 +46,16 @@ def causal_solver(store: GraphStore, vectors: Vectors | None, corpus: Corpus | N
         if meanings:
             signals[f"{kb} neighbours"] = Signal(kb, NEIGHBOUR_WEIGHT, partial(_near_pairs, pairs, meanings))
     if meanings:
-        signals["tone by vectors"] = Signal(
-            "vectors", VECTOR_TONE_WEIGHT, lambda words: _tone(words, tones_by_vectors(meanings, words)), True
-        )
+        by_vectors = partial(_tone, partial(tones_by_vectors, meanings))
+        signals["tone by vectors"] = Signal("vectors", VECTOR_TONE_WEIGHT, by_vectors, negatable=True)
     if corpus:
-        signals["order"] = Signal("corpus", ORDER_WEIGHT, partial(_order, corpus, known))
+        signals["co-occurrence"] = _corpus_signal(corpus, known)
     return PairSolver(known, signals)
 
 
 def cooccurrence_solver(corpus: Corpus) -> PairSolver:
     known = dict(zip(corpus.words, corpus.counts.tolist(), strict=True))
-    return PairSolver(known, {"order": Signal("corpus", ORDER_WEIGHT, partial(_order, corpus, known))})
+    return PairSolver(known, {"co-occurrence": _corpus_signal(corpus, known)})
 
 
 def _causal_edges(store: GraphStore) -> dict[str, list[CausalEdge]]:
@@ -86,30 +84,32 @@ def _near_pairs(pairs: CausalPairs, meanings: Meanings, words: Sequence[str]) ->
     return Grid(scores, cite)
 
 
-def _shared_links(store: GraphStore, words: Sequence[str]) -> Grid:
+def _shared_links(store: GraphStore, degrees: Counter[str], words: Sequence[str]) -> Grid:
     """From 0 to 1: how alike two words' neighbours in the graph are. A word is its own neighbour."""
     found = store.run(load_query("causal/links"), words=list(words)).to_pydict()
     links = {*zip(found["word"], found["neighbour"], strict=True), *zip(words, words, strict=True)}
-    names = sorted({neighbour for _, neighbour in links})
+    names = sorted({neighbour for _, neighbour in links}, key=lambda name: (degrees[name], name))
     rows, columns = ({name: place for place, name in enumerate(axis)} for axis in (words, names))
     places = np.array([(rows[word], columns[neighbour]) for word, neighbour in links]).T
-    linked = csr_array((np.ones(len(links)), tuple(places)))
-    sizes = np.sqrt(linked.sum(axis=1))
+    # A neighbour that is linked to everything says little.
+    worth = np.array([degrees[name] + 1 for name in names]) ** -0.5
+    linked = csr_array((worth[places[1]], tuple(places)))
+    overlap = (linked @ linked.T).toarray()
 
     def cite(cause: int, effect: int) -> str:
         pair = f"{words[cause]} and {words[effect]}"
         if (words[cause], words[effect]) in links:
             return f"{pair} are linked"
-        shared = np.intersect1d(
-            *(linked.indices[slice(*linked.indptr[row : row + 2])] for row in (cause, effect))
-        )
-        return f"{pair} are both linked to {', '.join(names[column] for column in shared[:3])}"
+        both = (linked.indices[slice(*linked.indptr[row : row + 2])] for row in (cause, effect))
+        return f"{pair} are both linked to {', '.join(names[column] for column in np.intersect1d(*both)[:3])}"
 
-    return Grid(np.sqrt((linked @ linked.T).toarray() / np.outer(sizes, sizes)), cite)
+    sizes = np.sqrt(overlap.diagonal())
+    return Grid(np.sqrt(overlap / np.outer(sizes, sizes)), cite)
 
 
-def _tone(words: Sequence[str], tones: NDArray[np.float64]) -> Grid:
+def _tone(tones_of: Callable[[Sequence[str]], NDArray[np.float64]], words: Sequence[str]) -> Grid:
     """Good things mostly come of good things, and bad of bad."""
+    tones = np.tanh(_TONE_GAIN * tones_of(words))
 
     def cite(*rows: int) -> str:
         return " and ".join(
@@ -119,10 +119,14 @@ def _tone(words: Sequence[str], tones: NDArray[np.float64]) -> Grid:
     return Grid(np.outer(tones, tones), cite)
 
 
-def _order(corpus: Corpus, known: Mapping[str, float], words: Sequence[str]) -> Grid:
-    scores = following(corpus, {word: row for row, word in enumerate(words)}, known)
+def _corpus_signal(corpus: Corpus, known: Mapping[str, float]) -> Signal:
+    def grid(words: Sequence[str]) -> Grid:
+        scores = together(corpus, words, known)
 
-    def cite(cause: int, effect: int) -> str:
-        return f"{words[effect]} follows {words[cause]} {np.exp(scores[cause, effect]):.2g} times as often as by chance"
+        def cite(cause: int, effect: int) -> str:
+            ratio = np.exp(scores[cause, effect])
+            return f"{words[cause]} and {words[effect]} meet {ratio:.1f} times as often as by chance"
 
-    return Grid(scores, cite)
+        return Grid(scores, cite)
+
+    return Signal("corpus", CORPUS_WEIGHT, grid)

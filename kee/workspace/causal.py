@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from kee.solvers.cooccurrence import Corpus
     from kee.vectors import Vectors
 
+_AMPLE_TOKENS = 10_000_000
+
 
 class CausalStage(GraphStage):
     @contextmanager
@@ -25,7 +27,8 @@ class CausalStage(GraphStage):
             corpus = self._training_text(self.vectors(model))
             if corpus is None:
                 raise KeeError(
-                    f"cooccurrence counts in the corpus of {model!r}, which is gone. Run `kee train`."
+                    f"cooccurrence counts words in the corpus of the model {model!r}, which is not at hand. "
+                    "Put it back, or run `kee train`."
                 )
             yield cooccurrence_solver(corpus)
             return
@@ -35,10 +38,10 @@ class CausalStage(GraphStage):
             self.progress.note("CauseCom is not in the graph. `kee ingest --kb causecom` adds it.")
         vectors = self.vectors(model) if model != DEFAULT_MODEL or self._model_file(model).exists() else None
         corpus = self._training_text(vectors) if vectors else None
-        if corpus is None:
-            lacking = "The model's corpus is not at hand" if vectors else "There is no model"
+        if corpus is None or len(corpus.tokens) < _AMPLE_TOKENS:
             self.progress.note(
-                f"{lacking}, so causal has less to go on. `kee train` on a large corpus helps it."
+                "causal is near chance on CauseCom alone. It does best with ConceptNet, and with a model "
+                "of tens of millions of words whose corpus is still in place."
             )
         with self._open_graph() as store:
             yield causal_solver(store, vectors, corpus)
