@@ -74,6 +74,7 @@ def test_a_real_process_prints_that_line_and_nothing_else(cli):
 def test_a_corpus_on_one_huge_line_trains_in_full(cli, tmp_path):
     path = tmp_path / "line.txt"
     path.write_text("some filler words here " * 400_000 + "zig alpha zag zig beta zag " * 3000)
-    result = cli.json("train", path, "--kb", "none", *SMALL, "--epochs", 1)
+    result = cli.json("train", path, "--kb", "none", *SMALL, "--epochs", 1, "--window", 1)
     assert (result["tokens"], result["vocabulary"]) == (1_618_000, 8)
+    # The two stand only at the line's far end, between the same neighbours.
     assert cli.json("similar", "alpha", "beta")["cosine"] > 0.9
