@@ -36,6 +36,9 @@ def read_causecom(source: Path | None = None, encoding: str = DEFAULT_ENCODING) 
     else:
         has_roles = any(cell.strip().lower() in ROLES for _, cells in sheet.rows[:20] for cell in cells)
         table = sheet.table(_MINED if has_roles else _PLAIN)
+        first = [table.values[end][0].as_py() for end in ("cause", "effect")]
+        if all(any(column.is_headed(cell) for column in _WITH_HEADER) for cell in first):
+            raise table.error(0, "the header should name cause and effect. Add the missing column.")
     counts, strengths = table.values["count"].fill_null(1.0), _optional(table, "strength", pa.float64())
     unusable = pc.or_(
         pc.not_equal(pc.floor(counts), counts), pc.or_(pc.less(counts, 1), pc.greater(counts, 1e12))

@@ -65,6 +65,7 @@ def test_a_mined_table_needs_no_header_and_keeps_its_strength(tmp_path):
         ("cause,effect,count\nrain,,1\n", "line 2: the effect is missing"),
         ("cause,effect,strength\nrain,flood,-1\n", "line 2: the strength"),
         ("cause,cause_role,effect\nrain,middle,flood\n", "line 2: 'middle' is not a role"),
+        ("effect,count\nflood,3\n", "line 1: the header should name cause and effect"),
         ("cause,effect,count\n", "holds no rows"),
     ],
 )

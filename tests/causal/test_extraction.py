@@ -84,7 +84,7 @@ def test_other_uses_of_connectives_give_nothing(text):
 
 
 def test_only_sentences_with_a_cue_are_chosen():
-    selection = select_sentences("Mr. Ash sat. Dr. Oak fell because he slipped! We ate; they slept.\n")
+    selection = select_sentences("Mr. Ash sat.\u00a0Dr. Oak fell because he slipped! We ate; they slept.\n")
     assert selection == (["Dr. Oak fell because he slipped!"], 4, 0)
 
 

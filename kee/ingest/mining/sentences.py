@@ -40,7 +40,7 @@ class Selection(NamedTuple):
 
 def select_sentences(text: str) -> Selection:
     """Clauses that a semicolon parts count as sentences, unless a connective joins them."""
-    text = _WRAP.sub(" ", text)
+    text = _WRAP.sub(" ", text.replace("\N{NO-BREAK SPACE}", " "))
     ends = [match.end() for match in _BOUNDARY.finditer(text)]
     pieces = pa.array([text[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)])
     sentences = pieces.filter(pc.match_substring_regex(pieces, r"\pL"))
