@@ -49,7 +49,7 @@ def report(corpus, dim, results):
     scaling = sorted(one["train_seconds"] / two["train_seconds"] for one, two in pairs)
     print("2 threads against 1:", ", ".join(f"{ratio:.2f}" for ratio in scaling), end="\n\n", flush=True)
 
-    peer = corpus.gensim(dim=dim, threads=THREADS[-1])
+    peer = corpus.gensim(dim=dim, threads=THREADS[-1] if "whole" in results else 1)
     if "whole" in results:
         ours = middle(results["whole"], "seconds")
         print(

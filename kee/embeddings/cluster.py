@@ -68,8 +68,10 @@ class TorchCluster(Cluster):
                 change = rows[words] - before
                 sizes = np.vecdot(change, change), np.vecdot(change, stiff) ** 2
                 summed = self._sum(np.column_stack([change, *sizes]))
-                change = summed[:, :-2]
-                scale, shift = damping(*summed.T[-2:], np.vecdot(change, change), np.vecdot(change, stiff))
+                change, squares, along_squares = summed[:, :-2], summed[:, -2], summed[:, -1]
+                scale, shift = damping(
+                    squares, along_squares, np.vecdot(change, change), np.vecdot(change, stiff)
+                )
                 rows[words] = agreed[words] = before + scale[:, None] * change + shift[:, None] * stiff
 
     def _sum(self, array: NDArray[Any]) -> NDArray[Any]:

@@ -5,15 +5,16 @@ Loads and stores take a flat float32 array and an offset, and check no bounds.
 """
 
 import operator
+import os
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils, codegen, config
+from numba.core import cgutils, codegen
 from numba.extending import intrinsic, models, overload, register_model
 
-_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_FEATURES = os.environ.get("NUMBA_CPU_FEATURES", codegen.get_host_cpu_features())
 LANES = 16 if "+avx512f" in _FEATURES else 8
 CACHE_LINE = 16
 """In floats."""
