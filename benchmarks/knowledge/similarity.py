@@ -77,7 +77,8 @@ def made(name, seed, workspace, corpus):
             folder / "text.bin", "word2vec-binary", model=f"text-{seed}"
         )
         settings = RetrofitSettings(method=name)
-        workspace.retrofit(folder / "text.bin", settings=settings, model=model, hold_out=HOLD_OUT)
+        kb = "wordnet" if name == "faruqui" else "all"  # each as in its paper
+        workspace.retrofit(folder / "text.bin", kb, settings, model=model, hold_out=HOLD_OUT)
     return owner
 
 

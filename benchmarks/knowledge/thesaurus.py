@@ -3,7 +3,8 @@
     KEE_DATA=DATA python benchmarks/knowledge/thesaurus.py FOLDER [--corpus FILE...]
 
 The rules go against the text: 120 synonyms are random words, and 80 antonyms are nearest neighbours.
-Synonyms hold if each is the other's nearest word, antonyms if they are farther apart than half of all words.
+Synonyms hold if each is nearer the other than any word is that has no link to it; links include inflections.
+Antonyms hold if they are farther apart than half of all words.
 """
 
 import numpy as np
@@ -25,9 +26,19 @@ def contrary_rules(text):
     return synonyms, antonyms
 
 
+def nearest_unlinked(vectors, word, synonym):
+    row, keys = vectors.row(word), vectors.extras.get("constrained_pairs", np.empty(0, np.int64))
+    facts = vectors.extras.get("facts", np.empty((0, 4), int))
+    pairs = np.concatenate([np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1), facts[:, :2]])
+    cosines = vectors.unit @ vectors.unit[row]
+    cosines[[row, vectors.row(synonym), *pairs[(pairs == row).any(axis=1)].ravel()]] = -1
+    return cosines.max()
+
+
 def holding(vectors, synonyms, antonyms):
     nearest = sum(
-        (vectors.neighbours(a, 1)[0][0], vectors.neighbours(b, 1)[0][0]) == (b, a) for a, b in synonyms
+        vectors.cosine(a, b) > max(nearest_unlinked(vectors, a, b), nearest_unlinked(vectors, b, a))
+        for a, b in synonyms
     )
     apart = sum(
         vectors.cosine(a, b) < np.median(vectors.unit @ vectors.unit[vectors.row(a)]) for a, b in antonyms

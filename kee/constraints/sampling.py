@@ -11,7 +11,7 @@ from kee.constraints.drafting import Draft
 from kee.constraints.links import Kind
 from kee.constraints.paper import BETA, draft_as_paper, screen_as_paper
 from kee.constraints.queries import ORDER, Source
-from kee.constraints.relations import DEFAULT_RECIPE, Recipe
+from kee.constraints.relations import DEFAULT_RECIPE
 from kee.constraints.screening import (
     FIRST_CONFLICT,
     Fate,
@@ -35,11 +35,10 @@ def sample_constraints(
     settings: TrainSettings,
     hold_out: Pairs = (),
     weights: Mapping[str, float] | None = None,
-    recipe: Recipe = DEFAULT_RECIPE,
 ) -> Sample:
     """`words` are commonest first; `weights` multiply those of the relations that they name."""
     random, paper = np.random.default_rng(settings.seed), settings.preset == "paper"
-    screening = screen(*source.facts(), words, hold_out)
+    screening, recipe = screen(*source.facts(), words, hold_out), DEFAULT_RECIPE
     factors = apply_weights(screening, weights or {})
     if paper:
         screen_as_paper(screening)
@@ -66,7 +65,11 @@ def sample_constraints(
     constrained = np.setdiff1d(sides, strangers, assume_unique=True)
     links = screening.links
     screening.drop(~among(constrained, links.head, links.tail), Fate.NOT_SAMPLED)
-    extras = {"constrained_pairs": constrained, "facts": screening.facts(), "orders": orders}
+    extras: dict[str, NDArray[Any]] = {
+        "constrained_pairs": constrained,
+        "facts": screening.facts(),
+        "orders": orders,
+    }
     return Sample(pool, checks, _record(screening, pool), extras, draft.strangers.barred)
 
 

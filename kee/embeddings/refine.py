@@ -98,7 +98,7 @@ def _reshape(
     hard = nearest_strangers(common, words, how.hard_negatives, sample.spared)
     each = np.ones(len(hard[0]), np.float32)
     pushed = Pairs(*hard, -how.hard_weight * each, how.hard_goal * each, HARD_NEGATIVE * each.astype(np.int8))
-    pairs = Pairs._make(map(np.concatenate, zip(pairs, pushed, strict=True)))
+    pairs = Pairs._make(np.append(pairs[column], pushed[column]) for column in range(len(pairs)))
     moved, bonds = anchors.copy(), make_bonds(pairs, len(words), how.crowding)
     for _ in range(how.rounds):
         for _ in range(how.sweeps):
@@ -130,7 +130,7 @@ def _whitened(unit: Floats, strength: float) -> Floats:
     # The floor keeps directions that hold only noise from being blown up.
     gains = (np.maximum(variances / (variances.mean() + 1e-30), 0) + 1e-2) ** (-strength / 2)
     turn = ((axes * gains) @ axes.T).astype(np.float32)
-    turned = unit @ turn
+    turned: Floats = unit @ turn
     turned -= centre @ turn
     turned /= np.maximum(_lengths(turned), np.float32(1e-12))[:, None]
     return turned

@@ -141,7 +141,7 @@ class ConstraintStage(GraphStage):
 
         pairs = self._held_out_pairs(knowledge, encoding)
         with self._source(knowledge, encoding) as source:
-            return source and Linking(source, pairs, knowledge.weights)
+            return Linking(source, pairs, knowledge.weights) if source else None
 
     def _own_phrases(self, knowledge: Knowledge, encoding: str = DEFAULT_ENCODING) -> list[str]:
         """The terms of several words in the user's own knowledge, as the graph spells them."""
