@@ -151,7 +151,7 @@ def settle(
             _add(forces, force, strength, rows, other, width)
             mass += abs(strength)
         _add(forces, force, mass / rate - _dot(rows, row, forces, force, width), rows, row, width)
-        scale = np.float32(1 / np.sqrt(_dot(forces, force, forces, force, width)))
+        scale = np.float32(1 / np.sqrt(_dot(forces, force, forces, force, width) + 1e-20))
         for column in range(width):
             forces[force + column] *= scale
 
