@@ -201,12 +201,11 @@ class EmbeddedStore(GraphStore):
 def _plain(value: Any) -> Any:
     """Nodes and edges become their properties, and a path the list of both, in order."""
     match value:
-        case dict() if "_RELS" in value:
-            nodes, edges = value["_NODES"], value["_RELS"]
+        case {"_NODES": list(nodes), "_RELS": list(edges)}:
             steps = [part for pair in zip(nodes, edges, strict=False) for part in pair]
             return _plain(edges if len(nodes) < len(edges) else [*steps, nodes[-1]])
         case {"_LABEL": label, **fields}:
-            kept = {key: item for key, item in fields.items() if item is not None and key[0] != "_"}
+            kept = {key: item for key, item in fields.items() if item is not None and str(key)[0] != "_"}
             return {"relation": label, **kept} if "_SRC" in fields else kept
         case dict():
             return {key: _plain(item) for key, item in value.items()}
