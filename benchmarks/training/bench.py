@@ -23,7 +23,7 @@ from kee.settings import TrainSettings
 from kee.vectors import Vectors
 
 SETS = {"SimLex": "simlex", "MEN": "men-test"}
-PROBE_WORDS = 3_000_000
+PROBE_WORDS = 2_000_000
 
 
 def parser_for(description):
@@ -122,11 +122,12 @@ class Corpus:
     def _tokenise(self):
         """gensim gets the very tokens that kee trains on."""
         cache = self.tokens()
-        words, ends = np.array(cache.words, object), np.flatnonzero(cache.tokens == LINE_END) + 1
+        words = np.array([word.replace(" ", "_") for word in cache.words], object)
+        ends = np.flatnonzero(cache.tokens == LINE_END) + 1
         lines = [" ".join(words[line[:-1]]) + "\n" for line in np.split(cache.tokens, ends)[:-1]]
         (self.folder / "tokenised.txt").write_text("".join(lines), "utf-8")
         step = max(1, len(cache.tokens) // PROBE_WORDS)
         blocks = [line for number, line in enumerate(lines) if number // 100 % step == 0]
         (self.folder / "probe.txt").write_text("".join(blocks), "utf-8")
-        counts = dict(zip(cache.words[1:], cache.counts[1:].tolist(), strict=True))
+        counts = dict(zip(words[1:], cache.counts[1:].tolist(), strict=True))
         (self.folder / "counts.json").write_text(json.dumps(counts))

@@ -17,10 +17,10 @@ def main():
     curves = {
         "kee, with knowledge": {
             epochs: corpus.kee_with_knowledge(options.conceptnet, epochs=epochs, threads=THREADS)
-            for epochs in (1, 2, 5, 15)
+            for epochs in (1, 2, 5, 10)
         },
-        "kee, text only": {epochs: corpus.kee(epochs=epochs, threads=THREADS) for epochs in (1, 2, 5, 15)},
-        "gensim": {epochs: corpus.gensim(dim=100, epochs=epochs, threads=THREADS) for epochs in (1, 2, 5)},
+        "kee, text only": {epochs: corpus.kee(epochs=epochs, threads=THREADS) for epochs in (1, 2, 5, 10)},
+        "gensim": {epochs: corpus.gensim(dim=100, epochs=epochs, threads=THREADS) for epochs in (1, 5)},
     }
     figure, panels = pyplot.subplots(1, len(SETS), figsize=(9, 3.4), layout="constrained")
     for panel, dataset in zip(panels, SETS, strict=True):

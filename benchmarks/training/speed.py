@@ -2,32 +2,29 @@
 
     KEE_DATA=DATA python benchmarks/training/speed.py WORK CORPUS...
 
-kee always trains in full. gensim's rate comes from runs over a sample of the corpus, taken in turn with
-kee's; its scores and its whole time come from one full run.
+gensim's rate comes from runs over a sample of the corpus, taken in turn with kee's; its scores and its
+whole time come from one full run. kee trains in full, but for one epoch on 1 thread above 100 dimensions.
 """
 
-import json
 from collections import defaultdict
 
 from bench import SETS, Corpus, mean_and_interval, middle, parser_for, print_table
 
 THREADS = 1, 2
-SCALING_RUNS = 5
+PEER_RUNS = 3
 
 
 def measure(corpus, dim, runs, conceptnet):
-    """`conceptnet` adds the runs with knowledge, and those that the scaling figure needs."""
     results = defaultdict(list)
-    for seed in range(1, 1 + max(runs, SCALING_RUNS if conceptnet else 0)):
-        for threads in THREADS:
-            options = {"dim": dim, "threads": threads, "seed": seed}
-            whole = conceptnet and threads == THREADS[-1] and seed <= runs
-            results[f"kee {threads}"].append((corpus.kee_from_raw_text if whole else corpus.kee)(**options))
-            if seed <= runs:
-                results[f"gensim {threads}"].append(corpus.gensim_probe(**options))
-            if whole:
-                results["whole"].append(results[f"kee {threads}"][-1])
-                results["knowledge"].append(corpus.kee_with_knowledge(conceptnet, **options))
+    for seed in range(1, runs + 1):
+        one, two = ({"dim": dim, "threads": threads, "seed": seed} for threads in THREADS)
+        results["kee 1"].append(corpus.kee(**one) if dim <= 100 else corpus.kee(**one, epochs=1))
+        results["kee 2"].append(corpus.kee_from_raw_text(**two))
+        if seed <= PEER_RUNS:
+            results["gensim 1"].append(corpus.gensim_probe(**one))
+            results["gensim 2"].append(corpus.gensim_probe(**two))
+            if dim <= 100:
+                results["knowledge"].append(corpus.kee_with_knowledge(conceptnet, **two))
     return results
 
 
@@ -36,7 +33,7 @@ def rates(ours, theirs):
     return f"{ours / 1e6:.1f}", f"{theirs / 1e6:.2f}", f"{ours / theirs:.1f} x"
 
 
-def report(corpus, dim, results):
+def report(corpus, dim, results, peer_threads):
     print(f"{corpus.name}, {dim} dimensions\n")
     rows = [
         (f"{threads} thread(s)", *rates(results[f"kee {threads}"], results[f"gensim {threads}"]))
@@ -46,20 +43,18 @@ def report(corpus, dim, results):
         rows.append(("with knowledge", *rates(results["knowledge"], results["gensim 2"])))
     print_table(("M words a second", "kee", "gensim", "ratio"), rows)
     pairs = zip(results["kee 1"], results["kee 2"], strict=True)
-    scaling = sorted(one["train_seconds"] / two["train_seconds"] for one, two in pairs)
-    print("2 threads against 1:", ", ".join(f"{ratio:.2f}" for ratio in scaling), end="\n\n", flush=True)
-
-    peer = corpus.gensim(dim=dim, threads=THREADS[-1] if "whole" in results else 1)
-    if "whole" in results:
-        ours = middle(results["whole"], "seconds")
-        print(
-            f"Whole command: kee {ours:.1f} s, gensim {peer['seconds']:.0f} s, {peer['seconds'] / ours:.1f} x"
-        )
-        print(f"gensim's rate in that full run: {peer['words_per_second'] / 1e6:.2f}M\n")
-    scored = {name: results[name] for name in ("kee 1", "kee 2", "knowledge") if name in results}
+    scaling = sorted(two["words_per_second"] / one["words_per_second"] for one, two in pairs)
+    print("2 threads against 1:", ", ".join(f"{ratio:.2f}" for ratio in scaling))
+    print(f"kee's whole command, from raw text: {middle(results['kee 2'], 'seconds'):.1f} s")
+    scored = {name: results[name] for name in (("kee 1", "kee 2", "knowledge") if dim <= 100 else ["kee 2"])}
+    if peer_threads:
+        peer = corpus.gensim(dim=dim, threads=peer_threads)
+        print(f"gensim's, from tokens: {peer['seconds']:.0f} s, at {peer['words_per_second'] / 1e6:.2f}M")
+        scored[f"gensim {peer_threads}"] = [peer]
+    print()
     rows = [
         (name, *(mean_and_interval([run[dataset] for run in runs]) for dataset in SETS))
-        for name, runs in {**scored, "gensim": [peer]}.items()
+        for name, runs in scored.items()
     ]
     print_table(("Spearman", *SETS), rows)
 
@@ -67,13 +62,13 @@ def report(corpus, dim, results):
 def main():
     parser = parser_for(__doc__)
     parser.add_argument("--dims", type=int, nargs="+", default=[100, 300])
+    parser.add_argument("--peer-threads", type=int, default=2, help="of gensim's full run; 0 leaves it out")
     options = parser.parse_args()
     for dim in options.dims:
         for path in options.corpora:
             corpus = Corpus(path, options.work)
-            results = measure(corpus, dim, options.runs, options.conceptnet if dim == 100 else None)
-            (corpus.folder / f"speed-{dim}.json").write_text(json.dumps(results))
-            report(corpus, dim, results)
+            results = measure(corpus, dim, options.runs, options.conceptnet)
+            report(corpus, dim, results, options.peer_threads)
 
 
 if __name__ == "__main__":

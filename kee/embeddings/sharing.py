@@ -17,7 +17,7 @@ from kee.vectors import Floats, unit_rows
 Bits = NDArray[np.uint64]
 
 _ONE = np.uint64(1)
-_OVERSHOOT = 1.7
+_OVERSHOOT = 1.5
 """Times the average that agreeing changes are merged into; from 2 up, errors would grow."""
 
 
@@ -48,8 +48,9 @@ def damping(squares: Any, along_squares: Any, sum_square: Any, along_sum: Any) -
     squared length of their sum and its part along it; numbers or arrays alike.
     """
     across = np.maximum(squares - along_squares, 0) / np.maximum(sum_square - along_sum**2, 1e-30)
+    along = along_squares / np.maximum(along_sum**2, 1e-30)
     scale = np.minimum(_OVERSHOOT * across, 1)
-    return scale, (np.minimum(along_squares / np.maximum(along_sum**2, 1e-30), 1) - scale) * along_sum
+    return scale, (np.minimum(_OVERSHOOT * along, 1) - scale) * along_sum
 
 
 _damping = inlined(damping)

@@ -34,8 +34,8 @@ from kee.vectors import Floats
 GROUP = 4
 TILE = LANES // GROUP
 """Targets whose pairs with a group fill one vector."""
-MAX_NEGATIVE_WEIGHT = 4
-"""Of one shared negative on one word. Fewer, heavier negatives are faster but noisier."""
+MAX_NEGATIVE_WEIGHT = 2
+"""Of one shared negative on one word. Fewer, heavier negatives are faster, but rare words suffer."""
 NEGATIVE_REUSE = 16
 NEGATIVE_CYCLE = 251
 """Groups go round this many of the drawn negatives, which stay in the cache, while the round slides along
