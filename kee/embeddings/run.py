@@ -46,6 +46,8 @@ class Run:
         self._loss = LossSample(trainer)
 
     def train(self, resume: bool) -> RunState:
+        with self._progress.task("Preparing the kernels"):
+            self._trainer.warm_up()
         self._begin(resume)
         state, schedule = self._state, self._trainer.schedule
         next_save = state.seconds + FIRST_CHECKPOINT_SECONDS

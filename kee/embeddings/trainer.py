@@ -75,11 +75,17 @@ class Trainer:
     def close(self) -> None:
         self._helpers.shutdown()
 
+    def warm_up(self) -> None:
+        """Compile or load the kernels, by the shortest round at a rate that changes nothing."""
+        self._run_round(0, 0.0)
+
     def train_round(self, number: int) -> None:
+        done = (self.schedule.share_done(number) + self.schedule.share_done(number + 1)) / 2
+        self._run_round(number, self.settings.learning_rate * (1 - done))
+
+    def _run_round(self, number: int, rate: float) -> None:
         if self._prepared_round != number:
             self._on_all_threads(lambda thread: self._prepare(number, thread))
-        done = (self.schedule.share_done(number) + self.schedule.share_done(number + 1)) / 2
-        rate = self.settings.learning_rate * (1 - done)
         self._on_all_threads(lambda thread: self._train(rate, thread))
         stiff = sharing.stiff_directions(self._padded, self.odds.negative_table).ravel()
         self._on_all_threads(lambda thread: self._merge_and_prepare(stiff, number + 1, thread))
