@@ -82,19 +82,11 @@ def _parse_ahead(path: Path, prefix: str) -> Iterator[Part]:
 
 
 def _parse(block: bytes, prefix: str) -> Part:
-    ragged: list[int] = []
-
-    def note(row: csv.InvalidRow) -> str:
-        if not row.text.strip():
-            return "skip"
-        ragged.append(row.number)
-        return "error"
-
     try:
         rows = csv.read_csv(
             pa.py_buffer(block),
             csv.ReadOptions(use_threads=False, column_names=_COLUMNS, block_size=1 << 20),
-            csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=note),
+            csv.ParseOptions(delimiter="\t", quote_char=False),
             csv.ConvertOptions(
                 column_types=dict.fromkeys(_COLUMNS, pa.binary()), include_columns=_COLUMNS[1:]
             ),
@@ -107,7 +99,11 @@ def _parse(block: bytes, prefix: str) -> Part:
         )
         relation, start, end, details = (column.cast(pa.string()) for column in chosen.columns)
     except pa.ArrowInvalid:
-        raise _MalformedRow(ragged[0] if ragged else 1) from None
+        lines = [line for line in block.splitlines() if line.strip()]
+        if (tidy := b"\n".join(lines) + b"\n") != block:  # Arrow takes a line of spaces for a row
+            return _parse(tidy, prefix)
+        ragged = (row for row, line in enumerate(lines, 1) if line.count(b"\t") != len(_COLUMNS) - 1)
+        raise _MalformedRow(next(ragged, 1)) from None
     facts, skipped = weighted_facts(_term(start), pc.utf8_slice_codeunits(relation, 3), _term(end), details)
     skipped[WEB_LINK] = pc.sum(pc.equal(rows["relation"], b"/r/ExternalURL"), min_count=0).as_py()
     skipped[OTHER_LANGUAGE] = len(rows) - len(chosen) - skipped[WEB_LINK]
