@@ -16,8 +16,6 @@ MIN_TURN_TOKENS = 1 << 14
 SPAN_TOKENS = 1 << 14
 MIN_SPAN_TOKENS = 1 << 10
 """Windows end where spans do, so a tiny corpus must not be cut into crumbs."""
-EXCHANGE_TOKENS = 1 << 26
-"""At most, for each process between two exchanges."""
 
 
 class Round(NamedTuple):
@@ -83,8 +81,7 @@ class Schedule:
     def ends_with_exchange(self, number: int) -> bool:
         if self._processes == 1 or self.ends_epoch(number):
             return True
-        longest = EXCHANGE_TOKENS // (self.longest_turn * self.threads)
-        return (number + 1) % max(1, min(longest, len(self.rounds) // _merges_needed(self._processes))) == 0
+        return (number + 1) % max(1, len(self.rounds) // _merges_needed(self._processes)) == 0
 
     def turn(self, number: int, process: int, thread: int) -> range:
         """Places in the epoch's order of spans."""
