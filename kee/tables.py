@@ -181,6 +181,9 @@ def _separator(lines: list[str]) -> str | None:
     bare = [re.sub(r'"[^"]*"|(?<=[\s;|])[-+]?\d+,\d+(?![^\s;|])', "x", line) for line in lines]
     parted = {mark: sum(mark in line.strip() for line in bare) for mark in _MARKS}
     likely = [mark for mark in _MARKS if 2 * parted[mark] >= max(len(lines), 1)]
+    whole = [mark for mark in likely if parted[mark] == len(lines)]
+    if any(len({line.count(mark) for line in bare}) == 1 for mark in whole):
+        likely = whole  # one mark parts every line alike, so a mark that some lines lack is text
     # Rarer marks come first, and win unless they miss many lines: a title may hold a comma too.
     return next((mark for mark in likely if parted[mark] + 2 >= 0.9 * max(parted.values())), None)
 

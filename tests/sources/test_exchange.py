@@ -53,7 +53,7 @@ def test_gensim_loads_an_export(workspace, plain, tmp_path, format, options):
 
 
 def test_spacy_loads_an_export_and_kee_loads_spacys(workspace, plain, tmp_path):
-    import spacy
+    spacy = pytest.importorskip("spacy")
     from spacy.training.initialize import convert_vectors
 
     nlp = spacy.blank("en")

@@ -4,7 +4,7 @@ import io
 from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from kee import KeeError, tables
@@ -84,6 +84,7 @@ WORDS = st.from_regex(r"[a-zé][a-z ,;'\"#]{0,6}[a-z]", fullmatch=True)
 @given(
     st.lists(st.tuples(WORDS, WORDS, st.floats(-1e6, 1e6)), min_size=1, max_size=6), st.sampled_from(",;\t|")
 )
+@example(rows=[("aa", "a;a", 0.0)], separator=",")
 def test_what_a_csv_writer_saves_is_read_back(write, rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("left", "right", "score"), *rows])
