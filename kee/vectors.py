@@ -15,9 +15,12 @@ from kee.text import normalise
 Floats = NDArray[np.float32]
 
 
+def row_lengths(matrix: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("...i,...i", matrix, matrix)))
+
+
 def unit_rows(matrix: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("...i,...i", matrix, matrix))[..., None]
-    return np.asarray(matrix / np.maximum(lengths, np.float32(1e-12)))
+    return np.asarray(matrix / np.maximum(row_lengths(matrix)[..., None], np.float32(1e-12)))
 
 
 def pack_words(words: list[str]) -> NDArray[np.uint8]:

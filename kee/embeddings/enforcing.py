@@ -6,7 +6,7 @@ from scipy import sparse
 
 from kee.constraint_pool import ConstraintPool, Rule, Sample, Tier
 from kee.embeddings.hinge import Batch, train_constraints
-from kee.embeddings.lanes import LANES
+from kee.embeddings.lanes import padded_width
 from kee.vectors import Floats, unit_rows
 
 MOST_PASSES = 100
@@ -43,7 +43,7 @@ def _descend(matrix: Floats, pool: ConstraintPool, background: float) -> None:
         pool.each(lambda rule: rule.margin * (1 - background), np.float32),
     )
     dim = matrix.shape[1]
-    weights = np.zeros((len(words), 2, dim + -dim % LANES), np.float32)
+    weights = np.zeros((len(words), 2, padded_width(dim)), np.float32)
     rows = weights[:, 0, :dim]
     rows[:] = unit_rows(matrix[words])
     passes = int(np.clip(MOST_DRAWS // len(pool), 4, MOST_PASSES))

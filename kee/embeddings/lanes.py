@@ -27,6 +27,11 @@ _INT32 = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
+def padded_width(dim: int) -> int:
+    """Kernels work on rows of whole vectors."""
+    return dim + -dim % LANES
+
+
 def kernel(function: Function) -> Function:
     """Compiled once, kept on disk, and run without the interpreter lock."""
     return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))

@@ -7,9 +7,9 @@ import numpy as np
 from kee.constraint_pool import ConstraintPool, Sample
 from kee.embeddings.bonds import HARD_NEGATIVE, Pairs, fact_pairs, make_bonds, nearest_strangers, sweep
 from kee.embeddings.enforcing import enforce
-from kee.embeddings.lanes import LANES
+from kee.embeddings.lanes import padded_width
 from kee.embeddings.skipgram import Ints
-from kee.vectors import Floats, unit_rows
+from kee.vectors import Floats, row_lengths, unit_rows
 
 BROAD_WORDS = 2500
 """Public facts on this many words, or on a third of a small vocabulary, reshape the whole space."""
@@ -68,9 +68,9 @@ def refine(
     else:
         _move_linked(result, sample.pool, how)
     enforce(result, sample, _background(result))
-    lost = _lengths(result) == 0  # centring leaves nothing of a word that equals the mean
+    lost = row_lengths(result) == 0  # centring leaves nothing of a word that equals the mean
     result[lost] = matrix[lost]
-    result *= (_lengths(matrix) / np.maximum(_lengths(result), np.float32(1e-30)))[:, None]
+    result *= (row_lengths(matrix) / np.maximum(row_lengths(result), np.float32(1e-30)))[:, None]
     return result
 
 
@@ -132,7 +132,7 @@ def _whitened(unit: Floats, strength: float) -> Floats:
     turn = ((axes * gains) @ axes.T).astype(np.float32)
     turned: Floats = unit @ turn
     turned -= centre @ turn
-    turned /= np.maximum(_lengths(turned), np.float32(1e-12))[:, None]
+    turned /= np.maximum(row_lengths(turned), np.float32(1e-12))[:, None]
     return turned
 
 
@@ -154,8 +154,4 @@ def _background(matrix: Floats) -> float:
 
 
 def _padded(matrix: Floats) -> Floats:
-    return np.pad(matrix, ((0, 0), (0, -matrix.shape[1] % LANES)))
-
-
-def _lengths(matrix: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)))
+    return np.pad(matrix, ((0, 0), (0, padded_width(matrix.shape[1]) - matrix.shape[1])))

@@ -10,7 +10,7 @@ from kee.constraint_pool import ConstraintPool
 from kee.embeddings import sharing
 from kee.embeddings.constraint_stream import ConstraintStream
 from kee.embeddings.hinge import Batch, train_constraints
-from kee.embeddings.lanes import CACHE_LINE, LANES
+from kee.embeddings.lanes import CACHE_LINE, padded_width
 from kee.embeddings.sampling import draw_negatives, make_odds, thin
 from kee.embeddings.schedule import Schedule
 from kee.embeddings.skipgram import GROUP, Ints, Text, make_window, negatives_needed, train_text
@@ -57,7 +57,7 @@ class Trainer:
         turn_words = self._text_capacity + negatives_needed(self._text_capacity, self.window)
         turn_words += 4 * (self._stream.draws * self.schedule.most_spans // self.schedule.span_count + 1)
         self._slots = min(size, turn_words) if self._private else 0
-        self._width = -(-settings.dim // LANES) * LANES
+        self._width = padded_width(settings.dim)
         self._flat = _aligned_zeros((size + threads * self._slots) * 2 * self._width)
         self._padded = self._flat.reshape(-1, 2, self._width)
         self.weights: Floats = self._padded[:size, :, : settings.dim]
