@@ -7,11 +7,34 @@ from kee.errors import KeeError
 from kee.files import read_bytes
 
 
+class _PlacedBuilder(ElementTree.TreeBuilder):
+    """Remembers the open elements, so that a fault can name its item."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._open: list[ElementTree.Element] = []
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> ElementTree.Element:
+        self._open.append(super().start(tag, attributes))
+        return self._open[-1]
+
+    def end(self, tag: str, /) -> ElementTree.Element:
+        self._open.pop()
+        return super().end(tag)
+
+    def place(self) -> str:
+        return "".join(f", in {item.tag} {item.get('id')!r}" for item in self._open if item.get("id"))
+
+
 def read_xml(path: Path) -> ElementTree.Element:
+    builder = _PlacedBuilder()
     try:
-        return ElementTree.fromstring(b"".join(read_bytes(path)))
+        return ElementTree.fromstring(b"".join(read_bytes(path)), ElementTree.XMLParser(target=builder))
     except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise KeeError(f"{path} is not whole, well-formed XML ({error}). Get a whole copy of it.") from None
+        raise KeeError(
+            f"{path} is not whole, well-formed XML ({error}{builder.place()}). "
+            "Mend it there, or get a whole copy of it."
+        ) from None
 
 
 def text_of(element: ElementTree.Element | None) -> str:
