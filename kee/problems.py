@@ -25,6 +25,11 @@ class PronounProblem:
     offset: int
     """Where the pronoun starts in `text`, in characters."""
     candidates: tuple[str, ...]
+    spans: tuple[tuple[int, int], ...] = ()
+    """Where each candidate starts and ends in `text`, if that is known."""
+    priors: tuple[float, ...] = ()
+    """For candidates found in raw text, each one's probability from its place and form alone.
+    What they lack of 1 is the chance that none is right."""
 
     def __post_init__(self) -> None:
         _check_choices(self.id, self.candidates, "candidates")
@@ -55,6 +60,8 @@ class ChoiceProblem:
     choices: tuple[str, ...]
     kind: str = ""
     """The data set's type of question, such as COPA's "cause" and "effect"."""
+    scenario: str = ""
+    """What the story is about, where the data set says."""
 
     def __post_init__(self) -> None:
         _check_choices(self.id, self.choices, "choices")
@@ -67,12 +74,14 @@ _Solved = TypeVar("_Solved", contravariant=True)
 @dataclass(frozen=True)
 class Dataset(Generic[Problem]):
     problems: list[Problem]
-    answers: list[int]
-    """For each problem, the index of its right choice."""
+    answers: Sequence[int | None]
+    """For each problem, the index of its right choice. None where no choice is right, as in GAP."""
+    twins: Sequence[tuple[int, int]] = ()
+    """Indexes of problems that differ in a word or two, which changes the answer."""
 
     def __post_init__(self) -> None:
         for problem, answer in zip(self.problems, self.answers, strict=True):
-            if not 0 <= answer < len(problem.choices):
+            if answer is not None and not 0 <= answer < len(problem.choices):
                 raise KeeError(
                     f"Problem {problem.id} has the answer {answer}. "
                     f"Give an index from 0 to {len(problem.choices) - 1}."

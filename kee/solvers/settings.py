@@ -1,17 +1,46 @@
 """The solvers' names, and the only home of fitting defaults."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kee.errors import KeeError
 from kee.files import DEFAULT_ENCODING
 from kee.settings import DEFAULT_SEED, Settings, setting
 
-PRONOUN_SOLVERS = ("combined", "nkam", "ussm")
-CHOICE_SOLVERS = ("causal", "cooccurrence")
-"""The first of each is the default for its kind of problem."""
-FITTED_SOLVERS = ("nkam", "combined")
+NKAM_SOLVERS = ("nkam", "combined")
+PAPER_SOLVERS = ("combined", "nkam", "ussm")
+PRONOUN_SOLVERS = (*PAPER_SOLVERS, "lm", "hybrid", "salience")
+CAUSAL_SOLVERS = ("causal", "cooccurrence")
+FITTED_READERS = ("reader", "elirf", "qa-lstm", "bidaf")
+READING_SOLVERS = ("lm-reader", *FITTED_READERS)
+CHOICE_SOLVERS = CAUSAL_SOLVERS + READING_SOLVERS
+SOLVERS = PRONOUN_SOLVERS + CHOICE_SOLVERS
+FITTED_SOLVERS = (*NKAM_SOLVERS, "lm", *FITTED_READERS)
 DEFAULT_DATASET = "pdp60"
 DEFAULT_DEVICE = "auto"
+
+
+def check_solver(solver: str, among: Sequence[str], clause: str) -> str:
+    if solver.lower() not in among:
+        raise KeeError(f"No solver named {solver!r} {clause}. Choose from {', '.join(among)}.")
+    return solver.lower()
+
+
+@dataclass(frozen=True)
+class BackboneSettings(Settings):
+    """How a solver's language model is had and run."""
+
+    backbone: str = setting("", "A language model on the Hugging Face hub, or its folder.")
+    precision: str = setting(
+        "auto", "Of the language model. auto is int8 on an x86 CPU.", among=("auto", "float32", "int8")
+    )
+
+
+@dataclass(frozen=True)
+class SolverSettings(BackboneSettings):
+    adapter: str = setting("auto", "For lm and hybrid: a fitted adapter's name, shipped, or none.")
+    device: str = setting(DEFAULT_DEVICE, "auto, cpu, cuda, cuda:1, mps...")
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from kee.corpus import corpus_files
 from kee.errors import KeeError
 from kee.files import PathLike, file_hash
 from kee.problems import Dataset
-from kee.solvers.settings import DEFAULT_DEVICE, FITTED_SOLVERS
+from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS
 from kee.storage import read_record, write_record, writing
+from kee.workspace.evaluation import EvaluationStage, solvers_for
+from kee.workspace.fitting import FittingStage
 from kee.workspace.ingest import IngestStage
 from kee.workspace.recipe import BUNDLED_RECIPES, Recipe, TrainStep, read_recipe
-from kee.workspace.solving import SolvingStage, solvers_for
 from kee.workspace.training import TrainingStage
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class PipelineResult:
     scores: list[Score]
 
 
-class PipelineStage(IngestStage, TrainingStage, SolvingStage):
+class PipelineStage(IngestStage, TrainingStage, FittingStage, EvaluationStage):
     def pipeline(
         self, recipe: PathLike | Recipe = BUNDLED_RECIPES[0], *, resume: bool = False
     ) -> PipelineResult:
@@ -126,7 +127,7 @@ class PipelineStage(IngestStage, TrainingStage, SolvingStage):
         content = self._data_source(plan.evaluate.datasets[dataset], plan.evaluate.encoding).for_evaluation()
         if not isinstance(content, Dataset):
             return [None]
-        ready = [solver for solver in solvers_for(content) if plan.fit or solver not in FITTED_SOLVERS]
+        ready = [solver for solver in solvers_for(content) if plan.fit or solver not in NKAM_SOLVERS]
         return [solver for solver in plan.evaluate.solvers if solver in ready] or [ready[0]]
 
     def _stage(

@@ -13,7 +13,7 @@ from kee.errors import EncodingError, KeeError, prefixed
 from kee.files import DEFAULT_ENCODING, PathLike, read_text
 from kee.ingest.settings import IngestSettings
 from kee.settings import DEFAULT_MODEL, Settings, TrainSettings, check_keys
-from kee.solvers.settings import CHOICE_SOLVERS, DEFAULT_DEVICE, FITTED_SOLVERS, PRONOUN_SOLVERS, FitSettings
+from kee.solvers.settings import CHOICE_SOLVERS, DEFAULT_DEVICE, NKAM_SOLVERS, PRONOUN_SOLVERS, FitSettings
 from kee.storage import checked_name
 from kee.workspace.constraints import Knowledge
 
@@ -100,7 +100,7 @@ class _Reader:
             evaluate = self._evaluate(table)
             if "evaluate" in sections and not evaluate.datasets:
                 raise KeeError('It names no datasets. Add them, as in datasets = ["pdp60"].')
-            if not fit and (unfitted := [solver for solver in evaluate.solvers if solver in FITTED_SOLVERS]):
+            if not fit and (unfitted := [solver for solver in evaluate.solvers if solver in NKAM_SOLVERS]):
                 raise KeeError(f"{unfitted[0]} must be fitted. Add a [fit] section, which may be empty.")
         if not models and (fit or evaluate.datasets):
             raise KeeError("It has no model to fit or evaluate. Add a [train] section with a corpus.")
@@ -142,7 +142,7 @@ class _Reader:
         return TrainStep(corpus, knowledge, _settings(TrainSettings, table))
 
     def _fit(self, table: Table) -> FitStep:
-        check_keys([solver.lower() for solver in _texts(table, "solver")], FITTED_SOLVERS, "solver to fit")
+        check_keys([solver.lower() for solver in _texts(table, "solver")], NKAM_SOLVERS, "solver to fit")
         dataset = _text(table, "dataset")
         return FitStep(
             self._file(dataset, "starter") if dataset else None,

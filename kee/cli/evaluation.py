@@ -1,4 +1,4 @@
-"""`kee fit` and `kee evaluate`."""
+"""`kee evaluate`."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -10,42 +10,15 @@ from kee.files import DEFAULT_ENCODING
 from kee.solvers.settings import (
     CHOICE_SOLVERS,
     DEFAULT_DATASET,
-    DEFAULT_DEVICE,
-    FITTED_SOLVERS,
     PRONOUN_SOLVERS,
-    FitSettings,
+    SolverSettings,
 )
 from kee.workspace import Workspace
-from kee.workspace.solving import FitResult
 
 if TYPE_CHECKING:
     from kee.evaluation.accuracy import Evaluation
     from kee.evaluation.similarity import SimilarityEvaluation
     from kee.evaluation.statistics import Interval
-
-
-def _show_fit(result: FitResult) -> str:
-    held_out = "" if result.held_out_loss is None else f", held-out loss {result.held_out_loss:.3f}"
-    return (
-        f"Fitted {result.solver} for the model {result.model!r} on {result.pairs:,} pairs "
-        f"from {result.dataset or 'its corpus'}, in {result.seconds:.1f} s on {result.device}.\n"
-        f"Kept pass {result.epochs}{held_out}. The model knows {result.known_words:.0%} of the words."
-    )
-
-
-@command(_show_fit)
-@click.option("--solver", default=FITTED_SOLVERS[0], show_default=True, help=" or ".join(FITTED_SOLVERS))
-@click.option(
-    "--dataset",
-    metavar="NAME|PATH",
-    help="litbank; a CoNLL file, folder or archive; or JSON Lines.  [default: the model's corpus]",
-)
-@model_option
-@click.option("--device", default=DEFAULT_DEVICE, show_default=True, help="auto, cpu, cuda, cuda:1, mps...")
-@settings_options(FitSettings)
-def fit(workspace: Workspace, **options: Any) -> FitResult:
-    """Fit a solver to a model's vectors."""
-    return workspace.fit(**options)
 
 
 def _show_evaluation(result: "Evaluation | SimilarityEvaluation") -> str:
@@ -101,6 +74,7 @@ def _show_similarity(result: "SimilarityEvaluation") -> str:
 )
 @model_option
 @click.option("--encoding", default=DEFAULT_ENCODING, show_default=True, help="The data set's encoding.")
+@settings_options(SolverSettings)
 def evaluate(workspace: Workspace, **options: Any) -> "Evaluation | SimilarityEvaluation":
     """Score a solver on problems, or the vectors on word pairs."""
     return workspace.evaluate(**options)

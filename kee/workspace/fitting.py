@@ -1,0 +1,50 @@
+"""`kee fit`, for every solver that learns."""
+
+from collections.abc import Sequence
+from os import PathLike as OsPath
+from typing import TYPE_CHECKING, Any
+
+from kee.files import PathLike
+from kee.settings import DEFAULT_MODEL
+from kee.solvers.settings import DEFAULT_DEVICE, FITTED_SOLVERS, NKAM_SOLVERS, FitSettings, check_solver
+from kee.workspace.nkam import FitResult
+from kee.workspace.solving import SolvingStage
+
+if TYPE_CHECKING:
+    from kee.evaluation.datasets import DataSource
+
+Datasets = PathLike | Sequence[PathLike] | None
+
+
+class FittingStage(SolvingStage):
+    def fit(
+        self,
+        solver: str = FITTED_SOLVERS[0],
+        dataset: Datasets = None,
+        *,
+        model: str = DEFAULT_MODEL,
+        device: str = DEFAULT_DEVICE,
+        **options: Any,
+    ) -> FitResult:
+        """Fit a solver on one data set or several. `options` are its settings, as in epochs=3."""
+        check_solver(solver, FITTED_SOLVERS, "can be fitted")
+        settings = FitSettings.of(options)
+        self._stored_model_file(model)  # before a download is spent on it
+        return self._fit_nkam(self._data_sources(dataset, settings.encoding), model, device, settings)
+
+    def fit_is_current(
+        self,
+        solver: str = FITTED_SOLVERS[0],
+        dataset: Datasets = None,
+        *,
+        model: str = DEFAULT_MODEL,
+        **options: Any,
+    ) -> bool:
+        """Whether the stored `nkam` is whole, and was fitted on these very vectors, data and settings."""
+        check_solver(solver, NKAM_SOLVERS, "is fitted by a pipeline")
+        settings = FitSettings.of(options)
+        return self._nkam_is_current(self._data_sources(dataset, settings.encoding), model, settings)
+
+    def _data_sources(self, datasets: Datasets, encoding: str) -> list["DataSource"]:
+        names = [datasets] if isinstance(datasets, str | OsPath) else datasets or ()
+        return [self._data_source(name, encoding) for name in names]
