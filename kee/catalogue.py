@@ -3,19 +3,24 @@
 import glob
 import logging
 import os
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from kee.errors import KeeError
-from kee.files import PathLike
+from kee.files import PathLike, file_hash, reading
 from kee.progress import SILENT, Advance, Progress
+from kee.storage import replacing
 
 _DAVIS = "davise/papers/WinogradSchemas"
 _GITHUB = "https://raw.githubusercontent.com"
 _SIMILARITY = (
     f"{_GITHUB}/commonsense/conceptnet5/fda1b39607ea6f07e41ddce22d9d5f8360ded581/conceptnet5/support_data"
 )
+_DPR = "https://s3.amazonaws.com/datasets.huggingface.co/definite_pronoun_resolution"
+_GAP = f"{_GITHUB}/google-research-datasets/gap-coreference/83135f26025cdd705c04f77e940d0c9201116b80"
+_MCSCRIPT = f"{_GITHUB}/jind11/MMM-MCQA/a4edfb035b11858f26114a7b9130e4d7eccfdce9/data/MCSCRIPT"
 
 
 @dataclass(frozen=True)
@@ -26,8 +31,25 @@ class Entry:
     """None only where the address names a commit and the host does not promise the same bytes for it."""
     stand_ins: tuple[str, ...] = ()
     """Other file names that serve when found under KEE_DATA."""
+    member: str = ""
+    """Where `file` is a zip archive of several sets, the path of this one within it."""
 
 
+def _at(folder: str, file: str, sha256: str) -> Entry:
+    return Entry(file, f"{folder}/{file}", f"sha256:{sha256}")
+
+
+def _winogrande(file: str) -> Entry:
+    return Entry(
+        "winogrande_1.1.zip",
+        "https://storage.googleapis.com/ai2-mosaic/public/winogrande/winogrande_1.1.zip",
+        "sha256:3619ab104d8be2977b25c90ff420cb42d491707dcc75362a1e5d22bc082b7318",
+        (f"winogrande_1.1/{file}", f"winogrande/{file}"),
+        f"winogrande_1.1/{file}",
+    )
+
+
+_DPR_TEST = _at(_DPR, "test.c.txt", "cf1cf025e1d59a5b363e6dcfbd5a13aae8a9830831ac16fd7f865aca7a1559d8")
 CATALOGUE = {
     "conceptnet": Entry(
         "conceptnet-assertions-5.7.0.csv.gz",
@@ -55,6 +77,27 @@ CATALOGUE = {
         "WSCollection.xml",
         f"https://cs.nyu.edu/faculty/{_DAVIS}/WSCollection.xml",
         "sha256:98c845a5b33c109f2c49742e726fac592bbb1fdc3b3706b604de12f9c9f58c91",
+    ),
+    "dpr": _DPR_TEST,
+    "dpr-test": _DPR_TEST,
+    "dpr-train": _at(_DPR, "train.c.txt", "c310158d0cbac1a556e3284e6c167f4478271d8d50b0b9d15dfe428c905a0867"),
+    "winogrande": _winogrande("train_l.jsonl"),
+    "winogrande-debiased": _winogrande("train_debiased.jsonl"),
+    "winogrande-dev": _winogrande("dev.jsonl"),
+    "gap": _at(
+        _GAP, "gap-development.tsv", "b9a01434fcf58d8c2f9bc762480c27e58ce466cf1ffe8b09cfecbc7a20d2d634"
+    ),
+    "gap-validation": _at(
+        _GAP, "gap-validation.tsv", "2d784f66b390404f554704b9aef6dcde8845e79dda9886b8391cf7e9a24fdb98"
+    ),
+    "mcscript": _at(
+        _MCSCRIPT, "train-data.xml", "c92ffda22e39422b8fd527ace7d98f8ce88b80fd80afa42f314352d309c50408"
+    ),
+    "mcscript-dev": _at(
+        _MCSCRIPT, "dev-data.xml", "e630712a98019429f43d2a10c35e855417159a6a2446a8646ddce9ab8764ca12"
+    ),
+    "mcscript-test": _at(
+        _MCSCRIPT, "test-data.xml", "4b06528f85ed5883c80b2bd5ed88a38778aaa37923fe59bca1b1608f5934809d"
     ),
     "litbank": Entry(
         "litbank.tar.gz",
@@ -95,12 +138,22 @@ def locate(name: str, source: PathLike | None = None, progress: Progress = SILEN
     if source is not None:
         return Path(source).expanduser()
     entry = CATALOGUE[name]
+    found = at_hand(name) or _download(entry, progress)
+    if entry.member:
+        return _unpacked(found, entry.member) if found.name == entry.file else found
+    if found.name != entry.file:
+        progress.note(f"KEE_DATA holds no {entry.file}; using {found} for {name}.")
+    return found
+
+
+def at_hand(name: str) -> Path | None:
+    """A catalogued file that needs no download: one under KEE_DATA, else one downloaded before."""
+    entry = CATALOGUE[name]
     for file in (entry.file, *entry.stand_ins):
-        if found := in_data_folder(file):
-            if file != entry.file:
-                progress.note(f"KEE_DATA holds no {entry.file}; using {found} for {name}.")
+        if found := in_data_folder(file, entry.checksum if file == entry.file else None):
             return found
-    return _download(entry, progress)
+    cached = _cache() / entry.file
+    return cached if cached.is_file() else None  # pooch renames a download into place only after its check
 
 
 def resolve(name: PathLike, progress: Progress = SILENT) -> Path:
@@ -117,7 +170,8 @@ def resolve(name: PathLike, progress: Progress = SILENT) -> Path:
     return found
 
 
-def in_data_folder(file: str) -> Path | None:
+def in_data_folder(file: str, checksum: str | None = None) -> Path | None:
+    """Of several with that name, one with the checksum: MCScript2.0's files are named as MCScript's are."""
     if not (folder := os.environ.get("KEE_DATA")):
         return None
     root = Path(folder).expanduser()
@@ -125,15 +179,36 @@ def in_data_folder(file: str) -> Path | None:
         raise KeeError(f"KEE_DATA is {folder}, which is not a folder. Correct it or unset it.")
     # Unlike Path.rglob, glob follows linked folders, which is how big data is often gathered.
     found = [root / name for name in glob.iglob(f"**/{glob.escape(file)}", root_dir=root, recursive=True)]  # noqa: PTH207
-    return min(filter(Path.is_file, found), key=lambda path: (len(path.parts), path), default=None)
+    files = sorted(filter(Path.is_file, found), key=lambda path: (len(path.parts), path))
+    if checksum and len(files) > 1:
+        return next((path for path in files if f"sha256:{file_hash(path)}" == checksum), files[0])
+    return next(iter(files), None)
+
+
+def _cache() -> Path:
+    import pooch
+
+    return Path(pooch.os_cache("kee"))
+
+
+def _unpacked(archive: Path, member: str) -> Path:
+    path = _cache() / member
+    if not path.is_file():
+        with reading(archive):
+            try:
+                with zipfile.ZipFile(archive) as folder:
+                    content = folder.read(member)
+            except (zipfile.BadZipFile, KeyError) as error:
+                raise EOFError(error) from None
+        with replacing(path) as draft:
+            draft.write_bytes(content)
+    return path
 
 
 def _download(entry: Entry, progress: Progress) -> Path:
     import pooch
 
-    cached = Path(pooch.os_cache("kee")) / entry.file
-    if cached.is_file():  # pooch renames a download into place only once it has passed its check
-        return cached
+    cached = _cache() / entry.file
     progress.note(f"Downloading {entry.url}")
     pooch.get_logger().setLevel(logging.WARNING)
 
