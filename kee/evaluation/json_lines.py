@@ -24,13 +24,17 @@ _QUESTION: _Fields = {
 
 def read_json_lines(text: str) -> Dataset[Any]:
     """The keys of the first object tell which kind of problem the file holds."""
-    lines = enumerate(text.split("\n"), 1)
-    items = {number: _parsed(line, number) for number, line in lines if line.strip()}
+    items = json_objects(text)
     keys = next(iter(items.values()), {}).keys()
     asks = not keys & {"pronoun", "offset"} and keys & {"story", "question", "choices"}
     build = _question if asks else _pronoun
     problems: list[Any] = [build(item, number) for number, item in items.items()]
     return Dataset(problems, [item["answer"] for item in items.values()])
+
+
+def json_objects(text: str) -> dict[int, dict[str, Any]]:
+    """By the number of each one's line."""
+    return {number: _parsed(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()}
 
 
 def _pronoun(item: dict[str, Any], number: int) -> PronounProblem:
