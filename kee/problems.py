@@ -91,7 +91,7 @@ class Dataset(Generic[Problem]):
 @dataclass(frozen=True)
 class Evidence:
     source: str
-    """Where it came from: "context", or the name of a knowledge base."""
+    """Where it came from: "context" for a word, the name of a knowledge base, or another part of the solver."""
     text: str
     choice: int
     """The choice that it speaks of."""
@@ -108,6 +108,8 @@ class Prediction:
     """One for each choice, summing to 1."""
     evidence: tuple[Evidence, ...] = ()
     flags: tuple[str, ...] = ()
+    related: tuple[Evidence, ...] = ()
+    """Paths in the graph that bear on the problem, but did next to nothing to its scores."""
 
     @classmethod
     def from_scores(

@@ -103,11 +103,21 @@ def save_arrays(path: Path, arrays: Mapping[str, "NDArray[Any]"], record: Mappin
         with replacing(current) as draft:
             draft.write_bytes(content)
         write_record(path, {**record, "arrays": digest})
-        arrays_pattern = f"{glob.escape(path.stem)}-{'[0-9a-f]' * 16}.safetensors"
-        for pattern in (arrays_pattern, f".draft-????????-{arrays_pattern}"):
-            for stale in set(path.parent.glob(pattern)) - {current}:
-                stale.unlink()
+        for stale in _array_files(path) - {current}:
+            stale.unlink()
     return digest
+
+
+def remove_arrays(path: Path) -> None:
+    """Undo `save_arrays`, if there is anything to undo."""
+    with locked(path):
+        for file in (path, *_array_files(path)):
+            file.unlink(missing_ok=True)
+
+
+def _array_files(path: Path) -> set[Path]:
+    pattern = f"{glob.escape(path.stem)}-{'[0-9a-f]' * 16}.safetensors"
+    return {*path.parent.glob(pattern), *path.parent.glob(f".draft-????????-{pattern}")}
 
 
 def load_arrays(path: Path, remedy: str) -> tuple[dict[str, "NDArray[Any]"], dict[str, Any]]:

@@ -5,7 +5,7 @@ import functools
 import io
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -105,14 +105,35 @@ def settings_options(settings: type[Settings]) -> Callable[[Function], Function]
 
     def decorate(function: Function) -> Function:
         for entry in reversed(dataclasses.fields(settings)):
-            flag, among = entry.name.replace("_", "-"), entry.metadata["among"]
-            function = click.option(
-                f"--{flag}/--no-{flag}" if isinstance(entry.default, bool) else f"--{flag}",
-                default=entry.default,
-                type=click.Choice(among, case_sensitive=False) if among else type(entry.default),
-                show_default=True,
-                help=entry.metadata["meaning"],
-            )(function)
+            function = _option(entry, entry.default, entry.metadata["meaning"])(function)
         return function
 
     return decorate
+
+
+def options_by_kind(kinds: Mapping[str, type[Settings]]) -> Callable[[Function], Function]:
+    """The options of several kinds of settings. One not given is None, since its default depends on the kind."""
+    entries: dict[str, dict[str, dataclasses.Field[Any]]] = {}
+    for kind, settings in kinds.items():
+        for entry in dataclasses.fields(settings):
+            entries.setdefault(entry.name, {})[kind] = entry
+
+    def decorate(function: Function) -> Function:
+        for by_kind in reversed(entries.values()):
+            first, *_ = by_kind.values()
+            defaults = "; ".join(f"{kind} {entry.default}".strip() for kind, entry in by_kind.items())
+            function = _option(first, None, f"{first.metadata['meaning']}  [{defaults}]")(function)
+        return function
+
+    return decorate
+
+
+def _option(entry: "dataclasses.Field[Any]", default: Any, meaning: str) -> Callable[[Function], Function]:
+    flag, among = entry.name.replace("_", "-"), entry.metadata["among"]
+    return click.option(
+        f"--{flag}/--no-{flag}" if isinstance(entry.default, bool) else f"--{flag}",
+        default=default,
+        type=click.Choice(among, case_sensitive=False) if among else type(entry.default),
+        show_default=True,
+        help=meaning,
+    )

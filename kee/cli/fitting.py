@@ -1,41 +1,28 @@
 """`kee fit`."""
 
-from typing import TYPE_CHECKING, Any
+from operator import methodcaller
+from typing import Any
 
 import click
 
-from kee.cli.app import command, model_option, settings_options
-from kee.solvers.settings import (
-    DEFAULT_DEVICE,
-    FITTED_SOLVERS,
-    FitSettings,
-)
+from kee.cli.app import command, model_option, options_by_kind
+from kee.solvers.settings import DEFAULT_DEVICE, FITTED_SOLVERS
 from kee.workspace import Workspace
-from kee.workspace.nkam import FitResult
-
-if TYPE_CHECKING:
-    pass
+from kee.workspace.fitting import FIT_SETTINGS, Fitted
 
 
-def _show_fit(result: FitResult) -> str:
-    held_out = "" if result.held_out_loss is None else f", held-out loss {result.held_out_loss:.3f}"
-    return (
-        f"Fitted {result.solver} for the model {result.model!r} on {result.pairs:,} pairs "
-        f"from {result.dataset or 'its corpus'}, in {result.seconds:.1f} s on {result.device}.\n"
-        f"Kept pass {result.epochs}{held_out}. The model knows {result.known_words:.0%} of the words."
-    )
-
-
-@command(_show_fit)
-@click.option("--solver", default=FITTED_SOLVERS[0], show_default=True, help=" or ".join(FITTED_SOLVERS))
+@command(methodcaller("summary"))
+@click.option("--solver", default=FITTED_SOLVERS[0], show_default=True, help=", ".join(FITTED_SOLVERS))
 @click.option(
     "--dataset",
+    multiple=True,
     metavar="NAME|PATH",
-    help="litbank; a CoNLL file, folder or archive; or JSON Lines.  [default: the model's corpus]",
+    help="litbank, dpr-train, winogrande, gap, mcscript, or a file. May be repeated.  "
+    "[default: for nkam the model's corpus, for lm winogrande, for readers mcscript]",
 )
 @model_option
 @click.option("--device", default=DEFAULT_DEVICE, show_default=True, help="auto, cpu, cuda, cuda:1, mps...")
-@settings_options(FitSettings)
-def fit(workspace: Workspace, **options: Any) -> FitResult:
-    """Fit a solver to a model's vectors."""
-    return workspace.fit(**options)
+@options_by_kind(FIT_SETTINGS)
+def fit(workspace: Workspace, **options: Any) -> Fitted:
+    """Fit a solver, and store it beside a model."""
+    return workspace.fit(**{name: value for name, value in options.items() if value is not None})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kee.errors import KeeError
 from kee.files import DEFAULT_ENCODING
-from kee.settings import DEFAULT_SEED, Settings, setting
+from kee.settings import DEFAULT_SEED, Settings, available_cores, setting
 
 NKAM_SOLVERS = ("nkam", "combined")
 PAPER_SOLVERS = ("combined", "nkam", "ussm")
@@ -19,6 +19,7 @@ SOLVERS = PRONOUN_SOLVERS + CHOICE_SOLVERS
 FITTED_SOLVERS = (*NKAM_SOLVERS, "lm", *FITTED_READERS)
 DEFAULT_DATASET = "pdp60"
 DEFAULT_DEVICE = "auto"
+DEFAULT_BACKBONE = "FacebookAI/roberta-large"
 
 
 def check_solver(solver: str, among: Sequence[str], clause: str) -> str:
@@ -39,8 +40,28 @@ class BackboneSettings(Settings):
 
 @dataclass(frozen=True)
 class SolverSettings(BackboneSettings):
-    adapter: str = setting("auto", "For lm and hybrid: a fitted adapter's name, shipped, or none.")
+    adapter: str = setting(
+        "auto", "Of lm and hybrid. auto is your fitted one, else kee's.", among=("auto", "shipped", "none")
+    )
+    evidence: str = setting(
+        "auto",
+        "words: lm and hybrid cite context words, in twice the time. auto: not when scoring a data set.",
+        among=("auto", "words", "brief"),
+    )
     device: str = setting(DEFAULT_DEVICE, "auto, cpu, cuda, cuda:1, mps...")
+
+
+@dataclass(frozen=True)
+class AdapterSettings(BackboneSettings):
+    start: str = setting("shipped", "Go on from kee's adapter, or from none.", among=("shipped", "none"))
+    rank: int = setting(8, "Rank of the adapter.", within=(1, 256))
+    depth: float = setting(0.67, "Share of the layers to adapt, from the top.", within=(0, 1))
+    batch: int = setting(16, "Examples in a step.", within=(1, 4096))
+    epochs: int = setting(1, "Passes over the data, at most.", within=(1, 1000))
+    learning_rate: float = setting(7e-4, "Adam's learning rate.", within=(1e-9, 1e9))
+    threads: int = setting(available_cores(), "CPU threads.", within=(1, 1024))
+    seed: int = setting(DEFAULT_SEED, "Seed of every random choice.", within=(0, 2**63 - 1))
+    encoding: str = setting(DEFAULT_ENCODING, "Encoding of a data set that has no byte order mark.")
 
 
 @dataclass(frozen=True)

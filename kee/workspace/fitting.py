@@ -2,18 +2,29 @@
 
 from collections.abc import Sequence
 from os import PathLike as OsPath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from kee.files import PathLike
 from kee.settings import DEFAULT_MODEL
-from kee.solvers.settings import DEFAULT_DEVICE, FITTED_SOLVERS, NKAM_SOLVERS, FitSettings, check_solver
-from kee.workspace.nkam import FitResult
+from kee.solvers.settings import (
+    DEFAULT_DEVICE,
+    FITTED_SOLVERS,
+    NKAM_SOLVERS,
+    AdapterSettings,
+    FitSettings,
+    check_solver,
+)
 from kee.workspace.solving import SolvingStage
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
 
 Datasets = PathLike | Sequence[PathLike] | None
+FIT_SETTINGS = {"nkam": FitSettings, "lm": AdapterSettings}
+
+
+class Fitted(Protocol):
+    def summary(self) -> str: ...
 
 
 class FittingStage(SolvingStage):
@@ -25,9 +36,13 @@ class FittingStage(SolvingStage):
         model: str = DEFAULT_MODEL,
         device: str = DEFAULT_DEVICE,
         **options: Any,
-    ) -> FitResult:
+    ) -> Fitted:
         """Fit a solver on one data set or several. `options` are its settings, as in epochs=3."""
-        check_solver(solver, FITTED_SOLVERS, "can be fitted")
+        solver = check_solver(solver, FITTED_SOLVERS, "can be fitted")
+        if solver == "lm":
+            adapting = AdapterSettings.of(options)
+            sources = self._data_sources(dataset or "winogrande", adapting.encoding)
+            return self._fit_adapter(sources, model, device, adapting)
         settings = FitSettings.of(options)
         self._stored_model_file(model)  # before a download is spent on it
         return self._fit_nkam(self._data_sources(dataset, settings.encoding), model, device, settings)

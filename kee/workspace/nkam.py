@@ -38,6 +38,14 @@ class FitResult:
     device: str
     seconds: float
 
+    def summary(self) -> str:
+        held_out = "" if self.held_out_loss is None else f", held-out loss {self.held_out_loss:.3f}"
+        return (
+            f"Fitted {self.solver} for the model {self.model!r} on {self.pairs:,} pairs "
+            f"from {self.dataset or 'its corpus'}, in {self.seconds:.1f} s on {self.device}.\n"
+            f"Kept pass {self.epochs}{held_out}. The model knows {self.known_words:.0%} of the words."
+        )
+
 
 class NkamStage(WorkspaceBase):
     def _fit_nkam(

@@ -11,14 +11,14 @@ from kee.solvers.settings import (
     SolverSettings,
 )
 from kee.workspace.causal import CausalStage
+from kee.workspace.language_model import LanguageModelStage
+from kee.workspace.nkam import NkamStage
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
 
-from kee.workspace.nkam import NkamStage
 
-
-class SolvingStage(CausalStage, NkamStage):
+class SolvingStage(CausalStage, LanguageModelStage, NkamStage):
     @contextmanager
     def _solver(
         self, name: str, model: str, settings: SolverSettings, source: "DataSource | None" = None
@@ -27,6 +27,8 @@ class SolvingStage(CausalStage, NkamStage):
         if name in CAUSAL_SOLVERS:
             with self._causal_solver(name, model) as solver:
                 yield solver
+        elif name == "lm":
+            yield self._lm_solver(model, settings, source)
         else:
             yield self._paper_solver(name, model, source)
 

@@ -1,0 +1,120 @@
+"""A masked language model's score for each candidate: the mean log probability of its masked tokens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from kee.errors import KeeError
+from kee.problems import PronounProblem
+from kee.solvers.lm.slots import Filling, Slot, slot_of
+
+
+class Row(NamedTuple):
+    """One input of the model."""
+
+    tokens: tuple[int, ...]
+    gap: range
+    words: tuple[str, ...]
+    """For each token, the word of the passage that it is part of, or ""."""
+
+
+@dataclass(frozen=True)
+class Cloze:
+    """Candidates of the same length and grammar share a row, which saves most of the work."""
+
+    rows: list[Row]
+    targets: list[tuple[int, list[int]]]
+    """For each candidate, its row and its tokens."""
+    shortened: bool
+
+    @property
+    def length(self) -> int:
+        return max(len(row.tokens) for row in self.rows)
+
+
+class MaskedModel:
+    def __init__(self, model: Any, tokeniser: Any, device: torch.device) -> None:
+        self.model, self._tokeniser, self.device = model.to(device), tokeniser, device
+        # RoBERTa numbers its positions from 2.
+        self._limit = min(
+            tokeniser.model_max_length, getattr(model.config, "max_position_embeddings", 514) - 2
+        )
+
+    def cloze(self, problem: PronounProblem) -> Cloze:
+        slot = slot_of(problem)
+        rows: dict[Row, int] = {}
+        targets, shortened = [], slot.shortened
+        for filling in slot.fillings:
+            row, target, cut = self._row(slot, filling, problem.id)
+            targets.append((rows.setdefault(row, len(rows)), target))
+            shortened |= cut
+        return Cloze(list(rows), targets, shortened)
+
+    def _row(self, slot: Slot, filling: Filling, problem: str) -> tuple[Row, list[int], bool]:
+        start = len(slot.before) + len(filling.article)
+        end = start + len(filling.name)
+        text = slot.before + "".join(filling) + slot.after
+        # A "<mask>" in the user's text stays text.
+        coded = self._tokeniser(text, return_offsets_mapping=True, split_special_tokens=True, verbose=False)
+        tokens, spans = coded["input_ids"], coded["offset_mapping"]
+        inside = [i for i, (first, last) in enumerate(spans) if first < end and last > start]
+        if not 0 < len(inside) <= self._limit // 4:
+            raise KeeError(
+                f"Problem {problem}: the candidate {filling.name[:40]!r} is {len(inside)} tokens long. "
+                f"Give one of 1 to {self._limit // 4}."
+            )
+        target = [tokens[i] for i in inside]
+        words = [""] * len(tokens)
+        for i, number in enumerate(coded.word_ids()):
+            if number is not None and not len(slot.before) <= spans[i][0] < len(text) - len(slot.after):
+                words[i] = text[slice(*coded.word_to_chars(number))].strip()
+        for i in inside:
+            tokens[i], words[i] = self._tokeniser.mask_token_id, ""
+        room = self._limit - 2
+        first = max(1, min(inside[0] - 2 * room // 3, len(tokens) - 1 - room))
+        kept = [0, *range(first, min(first + room, len(tokens) - 1)), len(tokens) - 1]
+        gap = range(inside[0] - first + 1, inside[-1] - first + 2)
+        row = Row(tuple(tokens[i] for i in kept), gap, tuple(words[i] for i in kept))
+        return row, target, len(kept) < len(tokens)
+
+    def inputs(self, clozes: Sequence[Cloze]) -> tuple[Tensor, Tensor]:
+        """(rows, longest): the tokens, and which of them are not padding."""
+        rows = [row.tokens for cloze in clozes for row in cloze.rows]
+        longest = max(map(len, rows))
+        tokens = [[*row, *[self._tokeniser.pad_token_id] * (longest - len(row))] for row in rows]
+        present = torch.arange(longest) < torch.tensor(list(map(len, rows)))[:, None]
+        return torch.tensor(tokens, device=self.device), present.to(self.device)
+
+    def scores(self, clozes: Sequence[Cloze], **inputs: Tensor) -> list[Tensor]:
+        """For each cloze, its candidates' scores. `inputs` stand in for the model's usual ones."""
+        if not inputs:
+            inputs = dict(zip(("input_ids", "attention_mask"), self.inputs(clozes), strict=True))
+        rows = [row for cloze in clozes for row in cloze.rows]
+        gaps = [number for number, row in enumerate(rows) for _ in row.gap], [i for r in rows for i in r.gap]
+        # The vocabulary is projected at the gaps alone: elsewhere it would add a sixth to the work.
+        with self.model.get_output_embeddings().register_forward_pre_hook(lambda _, hidden: hidden[0][gaps]):
+            log_probabilities = self.model(**inputs).logits.log_softmax(-1)
+        by_row = iter(log_probabilities.split([len(row.gap) for row in rows]))
+        scores = []
+        for cloze in clozes:
+            own = [next(by_row) for _ in cloze.rows]
+            means = [own[row][range(len(target)), target].mean() for row, target in cloze.targets]
+            scores.append(torch.stack(means))
+        return scores
+
+    def batches(self, clozes: Sequence[Cloze]) -> Iterator[list[int]]:
+        """Indexes of clozes of like length. A CPU is fastest while a batch stays in its cache."""
+        budget = 512 if self.device.type == "cpu" else 4096
+        batch: list[int] = []
+        rows = 0
+        for index in sorted(range(len(clozes)), key=lambda index: clozes[index].length):
+            rows += len(clozes[index].rows)
+            if batch and rows * clozes[index].length > budget:
+                yield batch
+                batch, rows = [], len(clozes[index].rows)
+            batch.append(index)
+        if batch:
+            yield batch

@@ -1,0 +1,167 @@
+"""Fitting and loading the `lm` solver's adapter."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from kee.files import file_hash
+from kee.problems import PronounProblem
+from kee.solvers.settings import DEFAULT_BACKBONE, AdapterSettings, SolverSettings
+from kee.storage import load_arrays, remove_arrays, save_arrays
+from kee.workspace.base import WorkspaceBase
+
+if TYPE_CHECKING:
+    from kee.evaluation.datasets import DataSource
+    from kee.solvers.lm.fitting import AdapterFit
+    from kee.solvers.lm.adapter import Arrays
+    from kee.solvers.lm.cloze import MaskedModel
+    from kee.solvers.lm.solver import LanguageModelSolver
+
+SHIPPED_ADAPTER = Path(__file__).parents[1] / "data" / "lm.json"
+_REINSTALL = "Install kee again."
+_REFIT = "Run `kee fit --solver lm` again, or pass --adapter shipped."
+_SECONDS_BETWEEN_CHECKPOINTS = 60
+
+
+@dataclass(frozen=True)
+class AdapterResult:
+    solver: str
+    model: str
+    backbone: str
+    dataset: str
+    problems: int
+    steps: int
+    resumed_at: int
+    """The step that an earlier, stopped fit had reached."""
+    accuracy: float
+    """Over the last tenth of the steps, each problem being answered just before it is learnt from."""
+    device: str
+    seconds: float
+
+    def summary(self) -> str:
+        return (
+            f"Fitted lm's adapter for {self.backbone} on {self.problems:,} problems from {self.dataset}, "
+            f"in {self.seconds:.1f} s on {self.device}.\n"
+            f"Training accuracy at the end: {self.accuracy:.1%}. With --model {self.model}, lm and hybrid use it."
+        )
+
+
+class LanguageModelStage(WorkspaceBase):
+    _loaded: tuple[object, "MaskedModel"] | None = None
+    """The last one used, since loading takes longer than a hundred problems."""
+
+    def _lm_solver(
+        self, model: str, settings: SolverSettings, source: "DataSource | None"
+    ) -> "LanguageModelSolver":
+        from kee.solvers.lm.solver import LanguageModelSolver
+
+        file = self._adapter_file(model)
+        own = settings.adapter == "auto" and file.exists()
+        arrays, record = load_arrays(file if own else SHIPPED_ADAPTER, _REFIT if own else _REINSTALL)
+        if (
+            source
+            and settings.adapter != "none"
+            and file_hash(source.path) in record["inputs"]["data"].values()
+        ):
+            self.progress.note(f"lm's adapter was fitted on {source.name}, so this score is no test of it.")
+        key = record["arrays"], replace(settings, evidence="auto")
+        if self._loaded is None or self._loaded[0] != key:
+            self._loaded = None  # two would not fit where one does
+            self._loaded = key, self._adapted(settings, arrays, record["inputs"])
+        cite_words = source is None if settings.evidence == "auto" else settings.evidence == "words"
+        return LanguageModelSolver(self._loaded[1], cite_words, self.progress)
+
+    def _adapted(self, settings: SolverSettings, arrays: "Arrays", inputs: dict[str, Any]) -> "MaskedModel":
+        from kee.solvers.device import choose_device
+        from kee.solvers.lm import adapter
+        from kee.solvers.lm.loading import load_masked, ready
+
+        device, backbone = choose_device(settings.device), settings.backbone or inputs["backbone"]
+        network, tokeniser = load_masked(backbone, self.progress)
+        if settings.adapter != "none":
+            if adapter.fingerprint(network) == inputs["fingerprint"]:
+                adapter.merge(network, arrays)
+            else:
+                self.progress.note(
+                    f"The adapter was fitted to other weights ({inputs['backbone']}), so {backbone} runs "
+                    "without one. `kee fit --solver lm --backbone NAME` fits one."
+                )
+        return ready(network, tokeniser, settings.precision, device)
+
+    def _fit_adapter(
+        self, sources: Sequence["DataSource"], model: str, device: str, settings: AdapterSettings
+    ) -> AdapterResult:
+        from kee.evaluation.overlap import OverlapFilter
+
+        began = time.perf_counter()
+        file = self._adapter_file(model)
+        guard = OverlapFilter(source.path for source in sources)
+        datasets = [guard.problems(source.problems(PronounProblem)) for source in sources]
+        if guard.dropped:
+            self.progress.note(guard.note())
+
+        from kee.solvers.device import choose_device, cpu_threads
+        from kee.solvers.lm import adapter
+        from kee.solvers.lm.fitting import AdapterFit
+        from kee.solvers.lm.loading import load_masked, ready
+
+        chosen, backbone = choose_device(device), settings.backbone or DEFAULT_BACKBONE
+        if Path(backbone).is_dir():  # so that it is found again from another working folder
+            backbone = str(Path(backbone).absolute())
+        network, tokeniser = load_masked(backbone, self.progress)
+        inputs = {
+            "backbone": backbone,
+            "fingerprint": adapter.fingerprint(network),
+            "data": {source.path.name: file_hash(source.path) for source in sources},
+            "settings": {key: value for key, value in asdict(settings).items() if key != "threads"},
+        }
+        first = adapter.new_adapter(network, settings.rank, settings.depth, settings.seed)
+        if settings.start == "shipped":
+            shipped, record = load_arrays(SHIPPED_ADAPTER, _REINSTALL)
+            shapes = [{name: array.shape for name, array in arrays.items()} for arrays in (first, shipped)]
+            if record["inputs"]["fingerprint"] == inputs["fingerprint"] and shapes[0] == shapes[1]:
+                first = shipped
+            else:
+                self.progress.note("kee's adapter has another backbone or size, so this one starts afresh.")
+        fit = AdapterFit(ready(network, tokeniser, settings.precision, chosen), first, datasets, settings)
+        checkpoint = file.with_name("lm-checkpoint.json")
+        with cpu_threads(settings.threads):
+            resumed_at = self._run_fit(fit, checkpoint, inputs)
+        result = AdapterResult(
+            "lm",
+            model,
+            backbone,
+            ", ".join(source.name for source in sources),
+            fit.problems,
+            fit.steps,
+            resumed_at,
+            accuracy=fmean(fit.right[-max(1, fit.steps // 10) :]),
+            device=str(chosen),
+            seconds=time.perf_counter() - began,
+        )
+        save_arrays(file, fit.adapter(), {"inputs": inputs, "result": asdict(result)})
+        remove_arrays(checkpoint)
+        return result
+
+    def _run_fit(self, fit: "AdapterFit", checkpoint: Path, inputs: dict[str, Any]) -> int:
+        """Goes on from a checkpoint of the same inputs, and returns the step that it started at."""
+        if checkpoint.exists():
+            state, record = load_arrays(checkpoint, f"Delete {checkpoint.name} to start again.")
+            if record["inputs"] == inputs:
+                fit.restore(state)
+                self.progress.note(f"Resuming at step {len(fit.right):,} of {fit.steps:,}.")
+        first, stored = len(fit.right), time.monotonic()
+        with self.progress.task("Fitting lm", fit.steps - first) as advance:
+            for _ in range(first, fit.steps):
+                fit.step()
+                if time.monotonic() - stored >= _SECONDS_BETWEEN_CHECKPOINTS:
+                    save_arrays(checkpoint, fit.state(), {"inputs": inputs})
+                    stored = time.monotonic()
+                advance(1)
+        return first
+
+    def _adapter_file(self, model: str) -> Path:
+        return self._model_folder(model) / "lm.json"
