@@ -1,4 +1,4 @@
-"""Coreference files in CoNLL-2012 columns (OntoNotes, LitBank), as pairs for fitting."""
+"""Coreference files in CoNLL-2012 columns (OntoNotes, LitBank), as pairs for fitting or as raw text."""
 
 import io
 import re
@@ -12,18 +12,18 @@ from typing import NamedTuple
 from kee.corpus import corpus_files
 from kee.errors import KeeError
 from kee.files import read_text, reading
-from kee.solvers.mentions import Span, word_set
+from kee.solvers.mentions import Span
 from kee.solvers.pairs import Pair, Passage
+from kee.solvers.salience.pronouns import FAMILY
 from kee.text import tokenise
 
-_PRONOUNS = word_set(
-    "he him his himself she her hers herself it its itself they them their theirs themselves"
-)
 _SENTENCES = 3
 _WORD_COLUMN = 3
 _BRACKET = re.compile(r"(\()?(\d+)(\))?")
 _CLITIC = re.compile(r"(?i)['’](s|d|ll|re|ve|m)|n['’]t")
 _ESCAPED_MARK = re.compile(r"-[LR][RSC]B-")
+_CLOSING = re.compile(r"[.,;:!?)\]”’]+")
+_OPENING = ("(", "[", "“", "‘")
 
 
 class _Mention(NamedTuple):
@@ -32,14 +32,35 @@ class _Mention(NamedTuple):
     entity: str
 
 
+class MarkedText(NamedTuple):
+    name: str
+    text: str
+    mentions: dict[tuple[int, int], str]
+    """From where each starts and ends, in characters, to its entity."""
+
+
 def read_conll(path: Path, encoding: str) -> Iterator[Passage]:
     """`path` is a file, or a folder or archive of files whose names end in "conll"."""
+    for document in _documents(path, encoding):
+        yield Passage(document.words, list(_pronoun_pairs(document.words, sorted(document.mentions))))
+
+
+def read_marked_texts(path: Path, encoding: str) -> Iterator[MarkedText]:
+    """Each document as running text, with no sign of its tokens or sentences."""
+    for document in _documents(path, encoding):
+        if document.pieces:
+            yield MarkedText(document.name, "".join(document.pieces), document.marked)
+
+
+def _documents(path: Path, encoding: str) -> Iterator["_Document"]:
     for name, text in _texts(path, encoding):
         document = _Document()
         for number, line in enumerate(text.split("\n"), 1):
             try:
                 if line.startswith(("#begin", "#end")):
-                    yield document.finish()
+                    if any(document.unclosed.values()):
+                        raise ValueError("the document ends within a mention")
+                    yield document
                     document = _Document(begun=line.startswith("#begin"))
                 elif not line.strip():
                     document.end_sentence()
@@ -49,16 +70,20 @@ def read_conll(path: Path, encoding: str) -> Iterator[Passage]:
                 raise KeeError(f"{name}, line {number}: {error}. Give a whole CoNLL-2012 file.") from None
         if document.begun or any(document.unclosed.values()):
             raise KeeError(f"{name} is cut short: its last document does not end. Get a whole copy of it.")
-        yield document.finish()
+        yield document
 
 
 class _Document:
     def __init__(self, begun: bool = False) -> None:
-        self.begun = begun
+        self.begun, self.name = begun, ""
         self.words: list[str] = []
         self.mentions: list[_Mention] = []
-        self.unclosed: dict[str, list[int]] = defaultdict(list)
+        self.unclosed: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self.sentence = self.sentence_start = 0
+        self.pieces: list[str] = []
+        self.marked: dict[tuple[int, int], str] = {}
+        self.length = 0
+        self.in_quotation = self.after_opening = False
 
     def end_sentence(self) -> None:
         self.sentence += len(self.words) > self.sentence_start
@@ -69,6 +94,7 @@ class _Document:
         if len(columns) <= _WORD_COLUMN + 1 or not columns[_WORD_COLUMN - 1].isdecimal():
             raise ValueError("this is not a row of document, part, word number, word and coreference")
         word, start = columns[_WORD_COLUMN], len(self.words)
+        self.name, offset = columns[0], self._write(word)
         # kee's tokeniser keeps "Tom's" and "don't" whole, where these files split them.
         if self.words and _CLITIC.fullmatch(word):
             self.words[-1] += word.replace("’", "'")
@@ -76,17 +102,25 @@ class _Document:
             self.words += tokenise(word, cased=True)
         for opens, entity, closes in _BRACKET.findall(columns[-1]):
             if opens:
-                self.unclosed[entity].append(start)
+                self.unclosed[entity].append((start, offset))
             if closes:
                 if not self.unclosed[entity]:
                     raise ValueError(f"mention {entity} ends but never began")
-                span = Span(self.unclosed[entity].pop(), len(self.words))
-                self.mentions.append(_Mention(span, self.sentence, entity))
+                first_word, first_character = self.unclosed[entity].pop()
+                self.mentions.append(_Mention(Span(first_word, len(self.words)), self.sentence, entity))
+                self.marked[first_character, self.length] = entity
 
-    def finish(self) -> Passage:
-        if any(self.unclosed.values()):
-            raise ValueError("the document ends within a mention")
-        return Passage(self.words, list(_pronoun_pairs(self.words, sorted(self.mentions))))
+    def _write(self, word: str) -> int:
+        """Add a word to the running text, spaced as a printer would, and return where it starts."""
+        self.in_quotation ^= word == '"'
+        closes = (
+            (word == '"' and not self.in_quotation) or _CLOSING.fullmatch(word) or _CLITIC.fullmatch(word)
+        )
+        space = "" if closes or self.after_opening or not self.pieces else " "
+        self.after_opening = word in _OPENING or (word == '"' and self.in_quotation)
+        self.pieces.append(space + word)
+        self.length += len(space + word)
+        return self.length - len(word)
 
 
 def _pronoun_pairs(words: list[str], mentions: list[_Mention]) -> Iterator[Pair]:
@@ -95,7 +129,7 @@ def _pronoun_pairs(words: list[str], mentions: list[_Mention]) -> Iterator[Pair]
     for mention in mentions:
         recent = [other for other in recent if mention.sentence - other.sentence < _SENTENCES]
         start, end = mention.span
-        if end == start + 1 and words[start].lower().partition("'")[0] in _PRONOUNS:
+        if end == start + 1 and words[start].lower().partition("'")[0] in FAMILY:
             for other in recent:
                 if other.span.end <= start:
                     yield Pair(mention.span, other.span, other.entity == mention.entity)

@@ -27,6 +27,10 @@ class SolvingStage(CausalStage, LanguageModelStage, NkamStage):
         if name in CAUSAL_SOLVERS:
             with self._causal_solver(name, model) as solver:
                 yield solver
+        elif name == "salience":
+            from kee.solvers.salience.solver import Salience
+
+            yield Salience()
         elif name == "lm":
             yield self._lm_solver(model, settings, source)
         else:

@@ -1,0 +1,28 @@
+"""The ranker's small network, and its shipped weights."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kee.storage import read_record
+from kee.vectors import Floats
+
+WEIGHTS_FILE = Path(__file__).parents[2] / "data" / "salience.json"
+
+
+class Network(NamedTuple):
+    hidden: Floats
+    """(features, units)"""
+    bias: Floats
+    output: Floats
+
+    def scores(self, rows: Floats) -> Floats:
+        return np.asarray(np.maximum(rows @ self.hidden + self.bias, 0) @ self.output)
+
+
+@cache
+def shipped_network() -> Network:
+    record = read_record(WEIGHTS_FILE, "Install kee again.")
+    return Network(*(np.array(record[name], np.float32) for name in Network._fields))
