@@ -7,7 +7,7 @@ import click
 
 from kee.cli.app import command, kb_option, main, settings_options, shared_options
 from kee.cli.tables import table
-from kee.graph.results import EMPTY, GraphPath, Paths, ServerStatus, Stats
+from kee.graph.results import EMPTY, Paths, ServerStatus, Stats
 from kee.graph.settings import PathSettings, ServerSettings
 from kee.workspace import Workspace
 
@@ -52,16 +52,7 @@ def _show_paths(found: Paths) -> str:
         return f"No path: the graph does not know {unknown}."
     if not found.paths:
         return f"No path between {' or '.join(found.start)} and {' or '.join(found.end)}."
-    return "\n".join(f"{path.cost:5.2f}  {_show_path(path)}" for path in found.paths)
-
-
-def _show_path(path: GraphPath) -> str:
-    text = path.nodes[0] + ("" if path.steps else " (both are forms of this word)")
-    for step, node in zip(path.steps, path.nodes[1:], strict=True):
-        roles = f" {step.cause_role}>{step.effect_role}" if step.cause_role else ""
-        edge = f"[{step.relation}{roles} {step.weight:.3g} {step.kb}]"
-        text += f" -{edge}-> {node}" if step.forward else f" <-{edge}- {node}"
-    return text
+    return "\n".join(f"{path.cost:5.2f}  {path}" for path in found.paths)
 
 
 @command(_show_paths)

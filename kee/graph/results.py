@@ -40,6 +40,14 @@ class GraphPath:
     steps: list[Step]
     cost: float
 
+    def __str__(self) -> str:
+        text = self.nodes[0] + ("" if self.steps else " (both are forms of this word)")
+        for step, node in zip(self.steps, self.nodes[1:], strict=True):
+            roles = f" {step.cause_role}>{step.effect_role}" if step.cause_role else ""
+            edge = f"[{step.relation}{roles} {step.weight:.3g} {step.kb}]"
+            text += f" -{edge}-> {node}" if step.forward else f" <-{edge}- {node}"
+        return text
+
 
 @dataclass(frozen=True)
 class Paths:

@@ -15,6 +15,7 @@ STEP_COST = 1.0
 VAGUE_COST = 0.5
 HUB_COST = 0.25  # for each doubling of the edges of a node on the way
 VAGUE = (RELATED_TO, "HasContext", "EtymologicallyRelatedTo", "EtymologicallyDerivedFrom")
+_VAGUE = pa.array(VAGUE)
 FIRST_BATCH_EDGES = 4_000
 TIE = 1e-5
 
@@ -27,6 +28,10 @@ Route = tuple[float, tuple[int, ...]]
 def step_cost(weight: Any, vague: Any) -> Any:
     """Of one edge, or of arrays of them."""
     return STEP_COST + 1 / (1 + weight) + VAGUE_COST * vague
+
+
+def hub_cost(degree: Any) -> Any:
+    return HUB_COST * np.log2(degree)
 
 
 @dataclass(frozen=True)
@@ -42,13 +47,16 @@ class Ring:
     @classmethod
     def of(cls, starts: dict[int, float], edges: pa.Table) -> "Ring":
         near, far, degrees = (edges[name].to_numpy() for name in ("near", "far", "degree"))
-        costs = _costs(edges) + sum(cost * (near == node) for node, cost in starts.items())
+        numbers = sorted(starts)
+        costs = (
+            edge_costs(edges) + np.array([starts[node] for node in numbers])[np.searchsorted(numbers, near)]
+        )
         rows = _cheapest_of_each(far, costs)
         rows = rows[~np.isin(far[rows], list(starts))]
         return cls(starts, far[rows], degrees[rows], costs[rows])
 
     def through(self, rows: Numbers) -> Costs:
-        return np.asarray(self.steps[rows] + HUB_COST * np.log2(self.degrees[rows]))
+        return np.asarray(self.steps[rows] + hub_cost(self.degrees[rows]))
 
     def short_of(self, other: "Ring") -> Numbers:
         """The rows of the neighbours that are not the other end itself, cheapest first."""
@@ -56,13 +64,32 @@ class Ring:
         return rows[np.argsort(self.through(rows))]
 
 
+def nearest(one: Ring, other: Ring) -> tuple[int, float] | None:
+    """The steps and cost of the cheapest route of one step, else of two."""
+    if direct := _one_step(one, other):
+        return 1, float(min(direct)[0])
+    costs, _ = _two_steps(one, other)
+    return (2, float(costs.min())) if len(costs) else None
+
+
+def _one_step(one: Ring, other: Ring) -> list[Route]:
+    rows = zip(one.nodes.searchsorted(list(other.starts)).tolist(), other.starts.items(), strict=True)
+    size = len(one.nodes)
+    return [
+        (one.steps[row] + cost, ()) for row, (node, cost) in rows if row < size and one.nodes[row] == node
+    ]
+
+
+def _two_steps(one: Ring, other: Ring) -> tuple[Costs, Numbers]:
+    nodes, mine, theirs = np.intersect1d(one.nodes, other.nodes, assume_unique=True, return_indices=True)
+    return one.through(mine) + other.steps[theirs], nodes
+
+
 def cheapest_routes(links: Links, one: Ring, other: Ring, top: int, hops: int) -> list[Route]:
     """The `top` cheapest, and any that tie with the last."""
-    direct = np.flatnonzero(np.isin(one.nodes, list(other.starts)))
-    routes: list[Route] = [(one.steps[row] + other.starts[one.nodes[row]], ()) for row in direct]
+    routes = _one_step(one, other)
     if hops > 1:
-        nodes, mine, theirs = np.intersect1d(one.nodes, other.nodes, assume_unique=True, return_indices=True)
-        routes = _best(top, routes, one.through(mine) + other.steps[theirs], nodes)
+        routes = _best(top, routes, *_two_steps(one, other))
     return _with_three_steps(links, one, other, routes, top) if hops > 2 else routes
 
 
@@ -87,15 +114,15 @@ def _with_three_steps(links: Links, one: Ring, other: Ring, routes: list[Route],
         )
         first, last = (edges[name].to_numpy() for name in (("far", "near") if side else ("near", "far")))
         mine, theirs = np.searchsorted(one.nodes, first), np.searchsorted(other.nodes, last)
-        totals = one.through(mine) + _costs(edges) + other.through(theirs)
+        totals = one.through(mine) + edge_costs(edges) + other.through(theirs)
         rows = _cheapest_of_each(mine * len(other.nodes) + theirs, totals)
         routes = _best(top, routes, totals[rows], first[rows], last[rows])
         budget *= 3
     return routes
 
 
-def _costs(edges: pa.Table) -> Costs:
-    vague = pc.is_in(edges["relation"], pa.array(VAGUE))
+def edge_costs(edges: pa.Table) -> Costs:
+    vague = pc.is_in(edges["relation"], _VAGUE)
     return np.asarray(step_cost(edges["weight"].to_numpy(), vague.to_numpy()))
 
 

@@ -70,6 +70,20 @@ def test_paths_lead_through_synsets(engine, workspace, ingest_wordnet):
     assert routes(workspace.paths("dog", "canine")) == ["dog wn31:dog.n.01 wn31:canine.n.01 canine"]
 
 
+def test_the_steps_to_the_two_words_senses_are_no_hops(engine, workspace, ingest_wordnet):
+    ingest_wordnet()
+    (path,) = workspace.paths("dog", "animal", hops=2).paths
+    assert [step.relation for step in path.steps] == ["Sense", "Hypernym", "Hypernym", "Sense"]
+    assert [step.forward for step in path.steps] == [True, True, True, False]
+    assert path.cost == pytest.approx(4 * 1.5 + HUB_COST * math.log2(3 * 3 * 2))
+    assert routes(workspace.paths("dog", "wn31:dog.n.01")) == ["dog wn31:dog.n.01"]
+    with workspace.path_finder() as finder:
+        assert finder.distance("dog", "animal") == (2, pytest.approx(path.cost))
+        for word, hops in {"hound": 1, "canine": 1, "animal": 2}.items():
+            assert finder.distance("dog", word)[0] == hops
+            assert len(finder.paths("dog", word, hops=1).paths) == (hops == 1)
+
+
 def test_the_pruned_search_finds_what_trying_every_route_does(engine, workspace, ingest, monkeypatch):
     monkeypatch.setattr("kee.graph.routes.FIRST_BATCH_EDGES", 3)
     random, words = np.random.default_rng(1), [f"w{number}" for number in range(25)]
