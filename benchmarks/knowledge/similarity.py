@@ -9,7 +9,6 @@ trained again: empty FOLDER after changing the code.
 import re
 from statistics import fmean, stdev
 
-import numpy as np
 from bench import (
     HOLD_OUT,
     SOURCES,
@@ -25,7 +24,7 @@ from bench import (
 from kee import Workspace
 from kee.constraints.screening import Fate
 from kee.embeddings.retrofit_settings import RetrofitSettings
-from kee.facts import merge
+from kee.graph.shuffling import shuffled
 from kee.ingest.settings import IngestSettings
 from kee.ingest.sources import find_source, read_source
 from kee.progress import SILENT
@@ -35,14 +34,10 @@ SETS = TEST | TUNING
 
 
 def shuffled_workspace(folder, seed):
-    """Each relation's tails are dealt out anew, so every node keeps its number of edges."""
-    workspace, random = Workspace(folder, "embedded"), np.random.default_rng(seed)
+    workspace = Workspace(folder, "embedded")
     for kb, source in SOURCES.items():
         facts = read_source(kb, find_source(kb, source, SILENT), IngestSettings(), SILENT).facts
-        facts = facts.sort_by([("relation", "ascending"), ("tail_label", "ascending")])
-        keys = (facts[key].combine_chunks().dictionary_encode().indices for key in ("tail_label", "relation"))
-        tails = facts["tail"].take(np.lexsort([random.random(len(facts)), *keys]))
-        workspace._store_facts(kb, merge(facts.set_column(2, "tail", tails)), {})
+        workspace._store_facts(kb, shuffled(facts, seed), {})
     return workspace
 
 

@@ -13,13 +13,13 @@ from kee.constraints.links import (
     INDIRECT_ANTONYM,
     INFLECTION,
     SAME_CATEGORY,
-    WORDNET,
     Kind,
     Links,
     Numbers,
 )
 from kee.constraints.relations import Recipe
 from kee.facts import ANTONYM, is_negative
+from kee.graph.settings import WORDNET
 from kee.inflections import ADJECTIVE, NOUN, VERB, possible_lemmas
 
 WEAKEST = 0.1

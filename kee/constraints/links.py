@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kee.constraint_pool import Rows, pair_keys
+from kee.graph.settings import PUBLIC_BASES
 
-PUBLIC_BASES = CONCEPTNET, WORDNET, CAUSECOM = ("conceptnet", "wordnet", "causecom")
 DERIVED = "derived"
 """Stands for the knowledge base of links that facts only imply."""
 IMPLIED = INFLECTION, SAME_CATEGORY, INDIRECT_ANTONYM = ("Inflection", "SameCategory", "IndirectAntonym")

@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 
 from kee.constraint_pool import Rule, among
 from kee.constraints.drafting import Draft
-from kee.constraints.links import CAUSECOM, CONCEPTNET, SAME_CATEGORY, WORDNET, Kind, Partners
+from kee.constraints.links import SAME_CATEGORY, Kind, Partners
 from kee.constraints.screening import Fate, Screening, settle_conflicts
 from kee.facts import ANTONYM, HYPERNYM, SYMMETRIC, SYNONYM, is_negative
+from kee.graph.settings import CAUSECOM, CONCEPTNET, WORDNET
 
 BETA = 0.01
 CAUSAL_VOCABULARY = 7500

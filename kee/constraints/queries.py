@@ -9,17 +9,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kee.constraints.links import PUBLIC_BASES
 from kee.cypher import load_query
 from kee.errors import KeeError
 from kee.facts import CAUSES, RELATED_TO, normalised, relation_name
 from kee.files import read_text
+from kee.graph.settings import PUBLIC_BASES
 from kee.graph.store import GraphStore
 
 MANUAL = "manual"
 NEGATED_CAUSE = "NegatedCause"
 ORDER = "Order"
 """The relation under which the inequalities of a rules file are reported."""
+
+Answers = dict[tuple[str, ...], pa.Table]
 
 _TEXT = pa.string()
 _LINK = pa.schema({"head": _TEXT, "relation": _TEXT, "tail": _TEXT, "kb": _TEXT, "weight": pa.float64()})
@@ -43,12 +45,17 @@ class Source:
     kbs: Sequence[str]
     rules: Sequence[Path]
     encoding: str
+    answers: Answers | None = None
+    """Where to remember what the queries return, for many trainings on a graph that does not change."""
 
     def ask(self, query: str, kbs: Sequence[str] | None = None) -> pa.Table:
         kbs = self.kbs if kbs is None else kbs
         if not kbs:
             return _COLUMNS[query].empty_table()
-        return self.store.run(load_query(f"constraints/{query}"), kbs).cast(_COLUMNS[query])
+        answers, key = {} if self.answers is None else self.answers, (query, *kbs)
+        if key not in answers:
+            answers[key] = self.store.run(load_query(f"constraints/{query}"), kbs).cast(_COLUMNS[query])
+        return answers[key]
 
     def facts(self, own_only: bool = False) -> tuple[pa.Table, pa.Table]:
         """Linked pairs (head, relation, tail, kb, weight), and inequalities given whole (a, b, c, d, kb)."""

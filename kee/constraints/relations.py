@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from kee.constraint_pool import Tier
-from kee.constraints.links import CAUSECOM, CONCEPTNET, INDIRECT_ANTONYM, INFLECTION, SAME_CATEGORY, Kind
+from kee.constraints.links import INDIRECT_ANTONYM, INFLECTION, SAME_CATEGORY, Kind
 from kee.facts import is_negative
+from kee.graph.settings import CAUSECOM, CONCEPTNET
 
 
 @dataclass(frozen=True)

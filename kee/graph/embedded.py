@@ -70,6 +70,9 @@ class EmbeddedStore(GraphStore):
             path.unlink(missing_ok=True)
             return removed
 
+    def facts(self, kb: str) -> pa.Table:
+        return read_facts(self._fact_file(kb))
+
     def query(self, cypher: str) -> list[dict[str, Any]]:
         with self._execute(cypher, {}) as result:
             columns = result.get_column_names()
@@ -174,7 +177,7 @@ class EmbeddedStore(GraphStore):
                     stale.unlink()
 
     def _build(self, records: Mapping[str, FactRecord], fresh: Mapping[str, pa.Table], kind: str) -> None:
-        bases = {kb: fresh[kb] if kb in fresh else read_facts(self._fact_file(kb)) for kb in sorted(records)}
+        bases = {kb: fresh[kb] if kb in fresh else self.facts(kb) for kb in sorted(records)}
         with replacing(self._cache_file(records, kind)) as draft:
             try:
                 _BUILDERS[kind](draft, with_kb(bases), self._progress)

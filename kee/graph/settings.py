@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from kee.settings import Settings, setting
 
+PUBLIC_BASES = CONCEPTNET, WORDNET, CAUSECOM = ("conceptnet", "wordnet", "causecom")
+
 
 @dataclass(frozen=True)
 class PathSettings(Settings):
     top: int = setting(5, "Paths to give, at most.", within=(1, 1000))
-    hops: int = setting(3, "Steps in a path, at most.", within=(1, 3))
+    hops: int = setting(3, "Steps in a path, at most, besides those to the two words' senses.", within=(1, 3))
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ class IngestStage(PathStage):
             pass  # a server that is down should not cost a download and a long read
         path = find_source(kb, source, self.progress)
         with ThreadPoolExecutor(1) as hasher:
-            identity = hasher.submit(_identity, path, settings)
+            identity = hasher.submit(source_identity, path, settings)
             reading = read_source(kb, path, settings, self.progress)
         skipped = dict(reading.skipped.most_common())
         if not len(reading.facts):
@@ -70,9 +70,9 @@ class IngestStage(PathStage):
         if origin is None:
             return False
         path = find_source(self._kb_name(kb), source, self.progress)
-        return _identity(path, settings or IngestSettings()).items() <= origin.items()
+        return source_identity(path, settings or IngestSettings()).items() <= origin.items()
 
 
-def _identity(path: Path, settings: IngestSettings) -> dict[str, Any]:
+def source_identity(path: Path, settings: IngestSettings) -> dict[str, Any]:
     files = sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
     return {"sha256": [file_hash(file) for file in files], "reader": READER_VERSION, **asdict(settings)}
