@@ -1,6 +1,17 @@
 """The `kee` command. Importing a module adds its commands to the group."""
 
-from kee.cli import constraints, evaluation, exchange, fitting, graph, ingest, mining, pipeline, training  # noqa: F401
+from kee.cli import (  # noqa: F401
+    constraints,
+    evaluation,
+    exchange,
+    fitting,
+    graph,
+    ingest,
+    mining,
+    pipeline,
+    resolving,
+    training,
+)
 from kee.cli.app import main
 
 __all__ = ["main"]

@@ -1,4 +1,7 @@
-"""From a ranked pronoun in a long text to a short problem for any solver."""
+"""From a pronoun in a long text to a short problem for any solver."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
 
 from kee.problems import PronounProblem
 from kee.solvers.salience.document import Document
@@ -8,7 +11,33 @@ from kee.solvers.salience.ranking import Ranking
 MOST_CANDIDATES = 5
 _LEAST_PRIOR = 0.01
 _CONTEXT = 200
-"""Characters of earlier sentences that are kept even where no candidate stands in them."""
+"""Characters before the pronoun whose sentences are kept even if no candidate stands in them."""
+
+
+class Excerpt:
+    """Some of a document's sentences, joined, with offsets in both directions."""
+
+    def __init__(self, document: Document, sentences: Iterable[int]) -> None:
+        self.text = ""
+        self._outer: list[int] = []
+        self._inner: list[int] = []
+        for number in sorted(set(sentences)):
+            start, end = document.sentences[number][0].start, document.sentences[number][-1].end
+            self.text += " " * bool(self.text)
+            self._outer.append(start)
+            self._inner.append(len(self.text))
+            self.text += document.text[start:end]
+
+    def inward(self, offset: int) -> int:
+        return _moved(offset, self._outer, self._inner)
+
+    def outward(self, offset: int) -> int:
+        return _moved(offset, self._inner, self._outer)
+
+
+def _moved(offset: int, starts: list[int], new_starts: list[int]) -> int:
+    index = bisect_right(starts, offset) - 1
+    return offset - starts[index] + new_starts[index]
 
 
 def shortlist(ranking: Ranking) -> list[Phrase]:
@@ -26,24 +55,15 @@ def hand_over(document: Document, ranking: Ranking, name: str) -> PronounProblem
     if len(candidates) < 2:
         return None
     last = pronoun.head.sentence
-    near = range(document.sentence_at(pronoun.start - _CONTEXT) + 1, last)
-    opening = (0,) if pronoun.start <= _CONTEXT else ()
-    text, shifts = "", {}
-    for number in sorted(
-        {*opening, *near, max(last - 1, 0), last, *(one.head.sentence for one in candidates)}
-    ):
-        start, end = document.sentences[number][0].start, document.sentences[number][-1].end
-        text += " " * bool(text)
-        shifts[number] = len(text) - start
-        text += document.text[start:end]
+    first = document.sentence_at(pronoun.start - _CONTEXT) + 1 if pronoun.start > _CONTEXT else 0
+    near = range(max(min(first, last - 1), 0), last + 1)
+    excerpt = Excerpt(document, (*near, *(one.head.sentence for one in candidates)))
     return PronounProblem(
         name,
-        text,
+        excerpt.text,
         pronoun.head.text,
-        pronoun.start + shifts[last],
+        excerpt.inward(pronoun.start),
         tuple(map(document.words, candidates)),
-        tuple(
-            (one.start + shifts[one.head.sentence], one.end + shifts[one.head.sentence]) for one in candidates
-        ),
+        tuple((excerpt.inward(one.start), excerpt.inward(one.end)) for one in candidates),
         tuple(ranking.probabilities[: len(candidates)]),
     )

@@ -3,7 +3,8 @@
 from kee.workspace.exchange import ExchangeStage
 from kee.workspace.mining import MiningStage
 from kee.workspace.pipeline import PipelineStage
+from kee.workspace.resolving import ResolvingStage
 
 
-class Workspace(PipelineStage, MiningStage, ExchangeStage):
+class Workspace(PipelineStage, ResolvingStage, MiningStage, ExchangeStage):
     """A folder of knowledge, models and fitted solvers, with one method for each `kee` command."""

@@ -1,6 +1,6 @@
 """Reading a document from the start, and ranking each pronoun's candidates on the way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kee.solvers.context_solver import softmax
@@ -24,11 +24,11 @@ class Ranking(NamedTuple):
     """The features of "none", and then of each candidate."""
 
 
-def rank_pronouns(document: Document, network: Network, wanted: Phrase | None = None) -> Iterator[Ranking]:
-    """`wanted` is ranked even if it looks like a dummy."""
+def rank_pronouns(document: Document, network: Network, wanted: Iterable[Phrase] = ()) -> Iterator[Ranking]:
+    """Those `wanted` are ranked even if they look like dummies."""
     discourse = Discourse(document)
     features = Features(document, discourse)
-    pronouns = {*document.pronouns, wanted}
+    pronouns = {*document.pronouns, *wanted}
     for phrases in document.phrases:
         for phrase in phrases:
             if phrase.kind != Kind.PRONOUN:

@@ -27,7 +27,7 @@ def _predict(problem: PronounProblem) -> Prediction:
         even = [1.0] * len(problem.candidates)
         return Prediction.from_scores(even, flags=["not a third-person pronoun"])
     network, located = shipped_network(), locate_candidates(document, problem)
-    ranking = next(one for one in rank_pronouns(document, network, pronoun) if one.pronoun is pronoun)
+    ranking = next(one for one in rank_pronouns(document, network, [pronoun]) if one.pronoun is pronoun)
     places = [_place(ranking, candidate) for candidate in located]
     scores = [
         _FLOORS[could_agree(FAMILY[pronoun.head.word], candidate.traits)]

@@ -91,7 +91,7 @@ def tag_sentences(sentences: list[list[Token]]) -> None:
     for sentence in sentences:
         shouted = all(token.text == token.text.upper() for token in sentence)
         for index, token in enumerate(sentence):
-            token.tag = _usual(token.word)
+            token.tag = usual_tag(token.word)
             if token.text[0].isupper() or token.tag == "N":
                 following = sentence[index + 1].word if index + 1 < len(sentence) else "."
                 opens = shouted or _opens(sentence, index)
@@ -111,7 +111,7 @@ def _inner_capitals(sentence: list[Token]) -> list[Token]:
     return [token for i, token in enumerate(sentence) if token.text.istitle() and not _opens(sentence, i)]
 
 
-def _usual(word: str) -> str:
+def usual_tag(word: str) -> str:
     if word in _CLOSED:
         return _CLOSED[word]
     if not word[0].isalnum():
@@ -122,7 +122,7 @@ def _usual(word: str) -> str:
         return _LETTERS.get(penn.partition("|")[0], "R")
     if entry(word).noun:
         return "N"
-    if "-" in word and _usual(word.rpartition("-")[2] or "-") in "EG":
+    if "-" in word and usual_tag(word.rpartition("-")[2] or "-") in "EG":
         return "J"
     return next((tag for ending, tag in _ENDINGS if ending.search(word)), "N")
 
@@ -133,19 +133,19 @@ def _as_name(token: Token, following: str, opens: bool, names: set[str]) -> str:
     if token.text.islower():
         return "M" if entry(titled).is_given_name and not common.noun and word not in usual_tags() else ""
     if word in _NAMED_MODALS and token.text == titled:
-        return "M" if not opens or _usual(following) in "XEVK" or following == "'s" else ""
+        return "M" if not opens or usual_tag(following) in "XEVK" or following == "'s" else ""
     if word in _CLOSED:
         return "M" if token.text in ("IT", "US", "WHO") and not opens else ""
     if usual_tags().get(token.text) == "JJ" and (token.tag != "N" or not opens):
-        return "M" if entry(token.text).is_given_name and _usual(following) not in "NS" else "J"
+        return "M" if entry(token.text).is_given_name and usual_tag(following) not in "NS" else "J"
     if not opens or (word not in usual_tags() and not common.noun and not common.verb and token.tag != "R"):
         return "M"
     if token.tag in "PDC":
         return ""
-    acts = _usual(following) in "XEV" or following in ("'s", "and")
+    acts = usual_tag(following) in "XEV" or following in ("'s", "and")
     if entry(titled).is_given_name or token.text in names:
         is_rare = word not in usual_tags() or (token.tag == "N" and not common.verb)
-        return "M" if acts or is_rare or (token.tag in "NB" and _usual(following) not in "DOU") else ""
+        return "M" if acts or is_rare or (token.tag in "NB" and usual_tag(following) not in "DOU") else ""
     # A singular that names something countable needs an article, unless it is a name: "Smith left".
     countable = common.person > 4 or common.animal > 4 or not common.noun or following in SAYING
     is_known = acts and usual_tags().get(titled) == "NNP" and not common.verb

@@ -1,0 +1,124 @@
+"""Resolving a stream of texts, with their problems sent to the solver in batches."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+
+from kee.errors import prefixed
+from kee.problems import Prediction, PronounProblem, Solver
+from kee.progress import SILENT, Progress
+from kee.resolution.questions import Question, asked_pronouns, found_questions, given_questions, mention
+from kee.resolution.results import Candidate, Pronoun, Resolution
+from kee.resolution.rewriting import rewrite
+from kee.resolution.settings import Request, ResolveSettings
+from kee.solvers.salience.document import Document
+
+BATCH = 64
+"""Problems, or texts, that may wait for the solver."""
+
+
+@dataclass
+class _Reading:
+    request: Request
+    document: Document
+    pronouns: list[Pronoun] = field(default_factory=list)
+
+
+class Resolver:
+    def __init__(
+        self,
+        name: str,
+        load: Callable[[], Solver[PronounProblem]],
+        settings: ResolveSettings,
+        progress: Progress,
+    ) -> None:
+        """`load` is called at the first pronoun, so a text with none needs no model."""
+        self._name, self._load, self._settings, self._progress = name, load, settings, progress
+        self._solver: Solver[PronounProblem] | None = None
+
+    def resolve(self, texts: Iterable[str | Request]) -> Iterator[Resolution]:
+        """One result for each text, in order."""
+        asked: list[tuple[_Reading, Question]] = []
+        read: list[_Reading] = []
+        for text in texts:
+            request = text if isinstance(text, Request) else Request(text)
+            reading = _Reading(request, Document(request.text))
+            for question in self._questions(reading):
+                asked.append((reading, question))
+                if len(asked) >= BATCH:
+                    self._answer(asked)
+            read.append(reading)
+            if len(read) >= BATCH:
+                self._answer(asked)
+            yield from self._finish(read, asked)
+        self._answer(asked)
+        yield from self._finish(read, asked)
+
+    def _questions(self, reading: _Reading) -> Iterator[Question]:
+        request, document = reading.request, reading.document
+        with nullcontext() if request.id is None else prefixed(f"Text {request.id}"):
+            pronouns = asked_pronouns(document, request)
+        if not pronouns:
+            return
+        self._solver = self._solver or self._load()
+        if request.candidates:
+            questions = given_questions(document, pronouns, request.candidates)
+        else:
+            questions = found_questions(document, pronouns, has_solver=self._name != "salience")
+        progress = self._progress if len(pronouns) > BATCH else SILENT
+        with progress.task("Resolving", len(pronouns)) as advance:
+            for question in questions:
+                yield question
+                advance(1)
+
+    def _answer(self, asked: list[tuple[_Reading, Question]]) -> None:
+        problems = [question.task for _, question in asked if isinstance(question.task, PronounProblem)]
+        solved = iter(self._solver.solve(problems) if self._solver and problems else ())
+        for reading, question in asked:
+            prediction = question.task if isinstance(question.task, Prediction) else next(solved)
+            reading.pronouns.append(self._reported(reading.document, question, prediction))
+        asked.clear()
+
+    def _reported(self, document: Document, question: Question, prediction: Prediction) -> Pronoun:
+        confidence = prediction.confidence
+        # Only hybrid weighs the chance that no candidate is right.
+        if isinstance(question.task, PronounProblem) and question.task.priors and self._name != "hybrid":
+            confidence *= sum(question.task.priors)
+        choice, flags = prediction.choice, [*question.flags, *prediction.flags]
+        if choice is not None and confidence < self._settings.threshold:
+            choice, flags = None, [*flags, "unsure"]
+        best = max(prediction.scores, default=0)
+        start, end = question.pronoun
+        return Pronoun(
+            document.text[start:end],
+            start,
+            end,
+            None if choice is None else question.candidates[choice],
+            confidence,
+            list(prediction.evidence),
+            list(prediction.related),
+            [
+                Candidate(one.text, one.start, one.end, score / best * confidence)
+                for one, score in zip(question.candidates, prediction.scores, strict=True)
+            ],
+            choice,
+            flags,
+        )
+
+    def _finish(self, read: list[_Reading], asked: list[tuple[_Reading, Question]]) -> Iterator[Resolution]:
+        """The texts before the first that still waits for an answer."""
+        while read and not (asked and asked[0][0] is read[0]):
+            reading = read.pop(0)
+            document, starts = reading.document, {pronoun.start for pronoun in reading.pronouns}
+            yield Resolution(
+                reading.request.id,
+                self._name,
+                document.text,
+                reading.pronouns,
+                [
+                    mention(document, (one.start, one.end))
+                    for one in document.dummies
+                    if one.start not in starts
+                ],
+                rewrite(document, reading.pronouns) if self._settings.rewrite else None,
+            )
