@@ -20,13 +20,16 @@ _TOUR = (
     "paths hungry eat",
     "audit",
     "evaluate --dataset starter",
+    "explain 1a --dataset starter",
     "export --out vectors.txt",
 )
 _LARGER_RUN = "pipeline full  # downloads about 600 MB"
 
 
 def _show(result: PipelineResult) -> str:
-    parts = (_models(result.models), _scores(result), result.note.strip(), _next_commands(result))
+    notes = dict.fromkeys([result.note.strip(), *(note for score in result.scores for note in score.notes)])
+    report = result.report and f"Each item, with its paths in the graph: {result.report}"
+    parts = (_models(result.models), _scores(result), *notes, report, _next_commands(result))
     return "\n" + "\n\n".join(filter(None, parts))
 
 

@@ -1,18 +1,29 @@
 """How well cosines follow people's scores for word pairs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kee.errors import KeeError
-from kee.evaluation.statistics import Interval, Numbers, rank_correlation, rank_correlation_interval
+from kee.evaluation.accuracy import Comparison
+from kee.evaluation.statistics import (
+    Interval,
+    Numbers,
+    percentiles,
+    rank_correlation,
+    rank_correlation_interval,
+)
 from kee.files import DEFAULT_ENCODING
 from kee.tables import Column, read_table
 from kee.vectors import Vectors, unit_rows
 from kee.word_pairs import WORD_COLUMNS, pairs_in
 
+WIDEST_GAP = 1 / 3
+"""A pair is an error if its cosine and its score place it further apart than this share of the list."""
+
+_UNCOVERED = None, False, None, None, False
 _SCORE = Column("score", "sim|similarity.*|simlex.*|human.*|relatedness|rating|mean|gold", numeric=True)
 
 
@@ -24,16 +35,23 @@ class SimilaritySet:
 
 @dataclass(frozen=True)
 class ScoredPair:
+    id: str
     first: str
     second: str
     score: float
     cosine: float | None
     """None where a word is not in the model."""
     in_constraints: bool
+    score_rank: float | None
+    """Among the covered pairs, from 0 for the least alike to 1."""
+    cosine_rank: float | None
+    correct: bool
+    cause: str | None = None
 
 
 @dataclass(frozen=True)
 class SimilarityEvaluation:
+    model: str
     dataset: str
     total: int
     covered: int
@@ -46,6 +64,10 @@ class SimilarityEvaluation:
     """Without the pairs that the model's constraints held; None if too few are left."""
     interval_unconstrained: Interval | None
     items: list[ScoredPair]
+    causes: dict[str, int] | None = None
+    comparisons: list[Comparison] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    report: Path | None = None
 
 
 def read_similarity(path: Path, encoding: str = DEFAULT_ENCODING) -> SimilaritySet:
@@ -59,7 +81,10 @@ def spearman(vectors: Vectors, similarity: SimilaritySet) -> float:
     return _required_correlation(cosines, similarity.scores[covered], len(covered))
 
 
-def score_similarity(vectors: Vectors, similarity: SimilaritySet, name: str) -> SimilarityEvaluation:
+def score_similarity(
+    vectors: Vectors, similarity: SimilaritySet, *, names: tuple[str, str]
+) -> SimilarityEvaluation:
+    """`names` are the model's and the data set's."""
     from kee.constraint_pool import in_constraints
 
     covered, rows, cosines = _cosines(vectors, similarity)
@@ -68,9 +93,12 @@ def score_similarity(vectors: Vectors, similarity: SimilaritySet, name: str) -> 
     interval = rank_correlation_interval(cosines, scores)
     used = in_constraints(vectors, rows[:, 0], rows[:, 1])
     unused = cosines[~used], scores[~used]
-    found = zip(cosines.tolist(), used.tolist(), strict=True)
+    ranks = percentiles(scores), percentiles(cosines)
+    columns = cosines, used, *ranks, abs(ranks[0] - ranks[1]) <= WIDEST_GAP
+    found = zip(*(column.tolist() for column in columns), strict=True)
+    listed = zip(similarity.pairs, similarity.scores.tolist(), covered, strict=True)
     return SimilarityEvaluation(
-        name,
+        *names,
         total=len(covered),
         covered=len(rows),
         coverage=len(rows) / len(covered),
@@ -80,8 +108,8 @@ def score_similarity(vectors: Vectors, similarity: SimilaritySet, name: str) -> 
         spearman_unconstrained=rank_correlation(*unused),
         interval_unconstrained=rank_correlation_interval(*unused) if used.any() else interval,
         items=[
-            ScoredPair(*pair, score, *(next(found) if known else (None, False)))
-            for pair, score, known in zip(similarity.pairs, similarity.scores.tolist(), covered, strict=True)
+            ScoredPair(str(number), *pair, score, *(next(found) if known else _UNCOVERED))
+            for number, (pair, score, known) in enumerate(listed, 1)
         ],
     )
 

@@ -27,7 +27,7 @@ from kee.graph.embedded_links import EmbeddedLinks, write_links
 from kee.graph.fact_files import FactRecord, read_fact_record, read_facts, write_facts
 from kee.graph.links import Links
 from kee.graph.results import EMPTY
-from kee.graph.schema import checked_facts, quoted, with_kb
+from kee.graph.schema import checked_facts, literal, quoted, with_kb
 from kee.graph.store import QUOTED, READ_ONLY, GraphStore, Rows
 from kee.progress import Progress
 from kee.storage import locked, replacing
@@ -123,7 +123,7 @@ class EmbeddedStore(GraphStore):
             return match[0]
         names = [name if name[0] == "`" else quoted(name) for name in re.findall(_NAME, match[2])]
         for relation in filter(None, (self._sharing.get(name.lower()) for name in names)):
-            text = "'" + re.sub(r"(['\\])", r"\\\1", relation) + "'"
+            text = literal(relation)
             if len(names) > 1 or not match[3]:
                 raise KeeError(
                     f"Here the embedded graph needs WHERE type(r) = {text}, not that relation's name."

@@ -1,5 +1,6 @@
 """Facts as nodes and edges: the shape that both engines load."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -84,3 +85,8 @@ def edge_groups(facts: pa.Table, by: str = "relation") -> Iterator[EdgeGroup]:
 def quoted(name: str) -> str:
     """A name that Cypher reads as nothing else."""
     return f"`{name.replace('`', '``')}`"
+
+
+def literal(text: str) -> str:
+    """A string that Cypher reads as nothing else."""
+    return "'" + re.sub(r"(['\\])", r"\\\1", text) + "'"

@@ -13,16 +13,21 @@ from kee.corpus import corpus_files
 from kee.errors import KeeError
 from kee.files import PathLike, file_hash
 from kee.problems import Dataset
-from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS
+from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS, SolverSettings
 from kee.storage import read_record, write_record, writing
-from kee.workspace.evaluation import EvaluationStage, solvers_for
+from kee.workspace.evaluation import EvaluationStage
 from kee.workspace.fitting import FittingStage
 from kee.workspace.ingest import IngestStage
 from kee.workspace.recipe import BUNDLED_RECIPES, Recipe, TrainStep, read_recipe
+from kee.workspace.scoring import Entrant, solvers_for
 from kee.workspace.training import TrainingStage
 
 if TYPE_CHECKING:
+    from kee.evaluation.comparison import Result
     from kee.evaluation.statistics import Interval
+
+Test = tuple[str, str | None]
+"""A data set, and a solver that answers it."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,7 @@ class Score:
     baselines: dict[str, float]
     in_constraints: int
     """Scored pairs that were not held out of the knowledge."""
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,7 @@ class PipelineResult:
     stages: list[Stage]
     models: list[ModelSummary]
     scores: list[Score]
+    report: Path | None
 
 
 class PipelineStage(IngestStage, TrainingStage, FittingStage, EvaluationStage):
@@ -101,9 +108,9 @@ class PipelineStage(IngestStage, TrainingStage, FittingStage, EvaluationStage):
                         partial(self.fit, device=plan.fit.device, **arguments),
                     )
                 )
-        scores = [self._score(plan, model, *test) for test in tests for model in plan.models]
+        scores, report = self._evaluate_stage(plan, tests)
         models = [self._summary(model) for model in plan.models]
-        return PipelineResult(plan.name, plan.note, self.path, stages, models, scores)
+        return PipelineResult(plan.name, plan.note, self.path, stages, models, scores, report)
 
     def _check_inputs(self, plan: Recipe) -> dict[str, list[Path]]:
         """Fetch and check now what would otherwise fail after hours. Returns each model's corpus files."""
@@ -188,23 +195,44 @@ class PipelineStage(IngestStage, TrainingStage, FittingStage, EvaluationStage):
             f"This recipe did not make the model {model!r}, so a copy is kept as {copy.name!r}."
         )
 
-    def _score(self, plan: Recipe, model: str, dataset: str, solver: str | None) -> Score:
-        from kee.evaluation.accuracy import Evaluation
+    def _evaluate_stage(self, plan: Recipe, tests: list[Test]) -> tuple[list[Score], Path | None]:
+        """The report opens on the last data set, and explains the last model with the last solver."""
+        from kee.evaluation.comparison import with_comparisons
 
-        result = self.evaluate(
-            solver, plan.evaluate.datasets[dataset], model=model, encoding=plan.evaluate.encoding
-        )
-        score = partial(Score, model, dataset, solver, interval=result.interval, total=result.total)
-        if isinstance(result, Evaluation):
-            return score(result.accuracy, scored=result.total, baselines=result.baselines, in_constraints=0)
-        return score(
-            result.spearman, scored=result.covered, baselines={}, in_constraints=result.in_constraints
-        )
+        scores, sets = [], []
+        for name, dataset in plan.evaluate.datasets.items():
+            source = self._data_source(dataset, plan.evaluate.encoding)
+            content = source.for_evaluation()
+            entrants = [Entrant(solver, model) for of, solver in tests if of == name for model in plan.models]
+            results = [self._scored(entrant, source, content, SolverSettings()) for entrant in entrants]
+            scores += [_score(name, result) for result in results]
+            first, *others = reversed(results)
+            sets.append((content, [with_comparisons([first, *others]), *others]))
+        if not sets:
+            return scores, None
+        report = self.path / "reports" / f"{Path(plan.name).stem}.html"
+        self._write_report(report, sets[::-1], plan.note)
+        return scores, report
 
     def _summary(self, model: str) -> ModelSummary:
         record = read_record(self._model_file(model), "Run the pipeline again.")
         counts = (record["training"][key] for key in ("tokens", "vocabulary", "constraints"))
         return ModelSummary(model, record["knowledge"].get("kbs", []), *counts)
+
+
+def _score(dataset: str, result: "Result") -> Score:
+    from kee.evaluation.accuracy import Evaluation
+
+    score = partial(
+        Score, result.model, dataset, interval=result.interval, total=result.total, notes=result.notes
+    )
+    if isinstance(result, Evaluation):
+        return score(
+            result.solver, result.accuracy, scored=result.total, baselines=result.baselines, in_constraints=0
+        )
+    return score(
+        None, result.spearman, scored=result.covered, baselines={}, in_constraints=result.in_constraints
+    )
 
 
 def _read_stamp(path: Path) -> dict[str, Any]:

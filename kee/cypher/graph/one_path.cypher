@@ -1,0 +1,2 @@
+MATCH path = {pattern}{conditions}
+RETURN path
