@@ -1,6 +1,7 @@
 """The `kee` command. Importing a module adds its commands to the group."""
 
 from kee.cli import (  # noqa: F401
+    answering,
     constraints,
     evaluation,
     exchange,

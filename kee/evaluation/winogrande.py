@@ -3,7 +3,7 @@
 import re
 
 from kee.errors import KeeError
-from kee.evaluation.json_lines import _parsed
+from kee.evaluation.json_lines import json_objects
 from kee.problems import Dataset, PronounProblem
 
 BLANK = "_"
@@ -17,7 +17,7 @@ def is_winogrande(start: str) -> bool:
 def read_winogrande(text: str) -> Dataset[PronounProblem]:
     """The blank stands as the pronoun."""
     problems, answers = [], []
-    for number, item in ((n, _parsed(line, n)) for n, line in enumerate(text.split("\n"), 1) if line.strip()):
+    for number, item in json_objects(text).items():
         for key in _TEXTS:
             if not isinstance(item.get(key), str):
                 raise KeeError(f'Line {number} needs "{key}", a string. Add or correct it.')

@@ -12,13 +12,14 @@ from kee.solvers.settings import (
 )
 from kee.workspace.causal import CausalStage
 from kee.workspace.language_model import LanguageModelStage
+from kee.workspace.lm_reader import LmReaderStage
 from kee.workspace.nkam import NkamStage
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
 
 
-class SolvingStage(CausalStage, LanguageModelStage, NkamStage):
+class SolvingStage(CausalStage, LanguageModelStage, LmReaderStage, NkamStage):
     @contextmanager
     def _solver(
         self, name: str, model: str, settings: SolverSettings, source: "DataSource | None" = None
@@ -31,6 +32,8 @@ class SolvingStage(CausalStage, LanguageModelStage, NkamStage):
             from kee.solvers.salience.solver import Salience
 
             yield Salience()
+        elif name == "lm-reader":
+            yield self._lm_reader(settings)
         elif name == "lm":
             yield self._lm_solver(model, settings, source)
         else:

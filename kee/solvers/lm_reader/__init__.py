@@ -1,6 +1,8 @@
 """`lm-reader`: an instruction-tuned language model that answers questions on a story, with no fitting."""
 
 DEFAULT_BACKBONE = "google/flan-t5-large"
+PASSAGE = "passage"
+"""The source of the evidence that holds the window of a long story from which the answer came."""
 
 
 def overlap_note(backbone: str = "") -> str:

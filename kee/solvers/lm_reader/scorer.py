@@ -1,0 +1,61 @@
+"""What every kind of backbone does: weigh the letters of a question's options, given a passage."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from os.path import commonprefix
+from typing import Any, NamedTuple
+
+from torch import Tensor
+
+from kee.errors import KeeError
+
+LETTERS = "ABCDEFGHIJ"
+# Flan-T5 was tuned on inputs of this length, and attention's cost grows with its square.
+_LONGEST_INPUT = 2048
+
+Tokens = list[int]
+
+
+class Question(NamedTuple):
+    text: str
+    options: tuple[str, ...]
+    """No more than there are letters."""
+
+    def prompt(self) -> str:
+        listed = "".join(
+            f"({letter}) {option}\n" for letter, option in zip(LETTERS, self.options, strict=False)
+        )
+        return f"Question: {self.text}\nOptions:\n{listed}Answer:"
+
+
+class Scorer(ABC):
+    def __init__(self, model: Any, tokeniser: Any) -> None:
+        self.model, self.tokeniser = model, tokeniser
+        self.limit = min(getattr(model.config, "max_position_embeddings", _LONGEST_INPUT), _LONGEST_INPUT)
+        """The most tokens in a passage and a question together."""
+        labels = [self.tokens(f"({letter})") for letter in LETTERS]
+        self.lead: Tokens = list(commonprefix(labels))  # type: ignore[arg-type]
+        """What the model writes before the letter."""
+        self.letters = [token for label in labels for token in label[len(self.lead) :][:1]]
+        if len(set(self.letters)) < len(LETTERS):
+            raise KeeError(
+                f"The model's tokeniser cannot tell the letters {LETTERS} apart. Name another model."
+            )
+
+    @abstractmethod
+    def score(self, passage: str, questions: Sequence[Question]) -> list[Tensor]:
+        """For each question, a logit for each option. They do not depend on the other questions."""
+
+    def tokens(self, text: str, whole: bool = False) -> Tokens:
+        """`whole` adds the marks that begin and end an input."""
+        return list(self.encoding(text, whole).input_ids)
+
+    def encoding(self, text: str, whole: bool = False) -> Any:
+        """A "</s>" in the user's text stays text."""
+        return self.tokeniser(
+            text,
+            add_special_tokens=whole,
+            split_special_tokens=True,
+            return_offsets_mapping=True,
+            verbose=False,
+        )
