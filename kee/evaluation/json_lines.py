@@ -34,7 +34,9 @@ def read_json_lines(text: str) -> Dataset[Any]:
 
 def json_objects(text: str) -> dict[int, dict[str, Any]]:
     """By the number of each one's line."""
-    return {number: _parsed(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    return {
+        number: json_object(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()
+    }
 
 
 def _pronoun(item: dict[str, Any], number: int) -> PronounProblem:
@@ -53,7 +55,7 @@ def _question(item: dict[str, Any], number: int) -> ChoiceProblem:
     return ChoiceProblem(name, item["story"], item["question"], tuple(item["choices"]), kind, scenario)
 
 
-def _parsed(line: str, number: int) -> dict[str, Any]:
+def json_object(line: str, number: int) -> dict[str, Any]:
     try:
         item = json.loads(line, parse_float=_whole_if_possible)
     except (ValueError, RecursionError):

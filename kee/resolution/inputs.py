@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kee.errors import KeeError, prefixed
-from kee.evaluation.json_lines import _parsed as json_object
+from kee.evaluation.json_lines import json_object
 from kee.files import stream_text
 from kee.resolution.settings import Request
 
