@@ -1,4 +1,4 @@
-"""Neo4j Browser in headless Chromium, for its test and for the picture in the docs."""
+"""Headless Chromium, and Neo4j Browser in it, for tests and for the pictures in the docs."""
 
 import os
 import re
@@ -44,8 +44,10 @@ class BrowserPage:
 
 
 @contextmanager
-def logged_in(server):
+def chromium():
+    """It logs its console and its requests, and can resolve no name."""
     options = webdriver.ChromeOptions()
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     options.binary_location = shutil.which("chromium") or "chromium"
     # Browser would fetch fonts and news from the web.
     for flag in [*_FLAGS.split(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]:
@@ -55,6 +57,12 @@ def logged_in(server):
     with webdriver.Chrome(
         options, webdriver.ChromeService(shutil.which("chromedriver") or "chromedriver")
     ) as driver:
+        yield driver
+
+
+@contextmanager
+def logged_in(server):
+    with chromium() as driver:
         page = BrowserPage(driver)
         driver.get(server.browser)
         page.find("[data-testid=username]")[0].send_keys(server.username)

@@ -5,6 +5,7 @@ from kee.cli import (  # noqa: F401
     constraints,
     evaluation,
     exchange,
+    experiment,
     fitting,
     graph,
     ingest,

@@ -102,8 +102,8 @@ class Analyst:
             return cited
         wanted = [] if item.answer is None else cues.choices[item.answer]
         unknown = self.unknown([word for word in (*cues.context, *wanted) if word not in cues.names])
-        between = ", ".join(cues.context) or "the passage"
-        missing = f"No fact between {between} and the choices speaks for the right one."
+        deciding = ", ".join(cues.context) or "none found"
+        missing = f"No fact about the deciding words ({deciding}) speaks for the right answer."
         return _verdict(list(self._votes(cues, item.answer, rival)), unknown, missing)
 
     def diagnose_pair(self, pair: ScoredPair) -> Diagnosis:

@@ -2,10 +2,11 @@
 
 from kee.workspace.answering import AnsweringStage
 from kee.workspace.exchange import ExchangeStage
+from kee.workspace.experiment import ExperimentStage
 from kee.workspace.mining import MiningStage
 from kee.workspace.pipeline import PipelineStage
 from kee.workspace.resolving import ResolvingStage
 
 
-class Workspace(PipelineStage, ResolvingStage, AnsweringStage, MiningStage, ExchangeStage):
+class Workspace(PipelineStage, ResolvingStage, AnsweringStage, MiningStage, ExchangeStage, ExperimentStage):
     """A folder of knowledge, models and fitted solvers, with one method for each `kee` command."""

@@ -211,7 +211,11 @@ class PipelineStage(IngestStage, TrainingStage, FittingStage, EvaluationStage):
         if not sets:
             return scores, None
         report = self.path / "reports" / f"{Path(plan.name).stem}.html"
-        self._write_report(report, sets[::-1], plan.note)
+        try:
+            self._write_report(report, sets[::-1], plan.note)
+        except KeeError as error:  # the scores may need no graph, so they are not lost with one
+            self.progress.note(f"No report: {error}")
+            return scores, None
         return scores, report
 
     def _summary(self, model: str) -> ModelSummary:

@@ -1,7 +1,7 @@
 """Scoring solvers or vectors on one data set: what `kee evaluate`, `kee explain` and the pipeline share."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -52,18 +52,20 @@ def solvers_for(dataset: Dataset[Any]) -> Sequence[str]:
 
 @dataclass
 class _Keeping(Progress):
+    """What a solver says of itself, such as that it was fitted on this set, qualifies its score."""
+
     shown: Progress
     caveats: list[str]
 
-    def task(self, description: str, total: int | None = None) -> AbstractContextManager[Advance]:  # type: ignore[override]
-        return self.shown.task(description, total)
+    @contextmanager
+    def task(self, description: str, total: int | None = None) -> Iterator[Advance]:
+        with self.shown.task(description, total) as advance:
+            yield advance
 
     def note(self, message: str) -> None:
         self.shown.note(message)
-
-    def caveat(self, message: str) -> None:
-        self.caveats.append(message)
-        self.shown.note(message)
+        if not message.startswith("Downloading"):
+            self.caveats.append(message)
 
 
 class ScoringStage(SolvingStage, PathStage):

@@ -54,6 +54,7 @@ def test_a_command_has_help_json_a_twin_and_a_row(cli, name):
 
 def test_json_is_the_twins_result_under_the_documented_keys(cli, workspace, project, monkeypatch):
     monkeypatch.chdir(project)
+    Path("grid.toml").write_text(*blocks("docs/experiments.md", "toml"))
     printed = {name: set() for name in COMMANDS}
     for name, arguments in (
         ("ingest", "--kb thesaurus --source thesaurus.csv"),
@@ -71,10 +72,12 @@ def test_json_is_the_twins_result_under_the_documented_keys(cli, workspace, proj
         ("fit", "--hidden 2 --epochs 1 --pairs 20"),
         ("evaluate", "--dataset starter"),
         ("evaluate", "--dataset pairs.tsv"),
+        ("explain", "1a --dataset starter"),
+        ("experiment", "grid.toml --out results --seeds 1"),
     ):
         printed[name] |= cli.json(*name.split(), *arguments.split()).keys()
-    # These three take long or need other programs, so their own tests run them.
-    for name in ("pipeline", "mine", "neo4j start"):
+    # These take long or need other programs, so their own tests run them.
+    for name in ("pipeline", "mine", "neo4j start", "answer", "resolve"):
         result = typing.get_type_hints(getattr(Workspace, documented(name)[0]))["return"]
         printed[name] = {entry.name for entry in dataclasses.fields(result)}
     assert printed == {name: documented(name)[1] for name in COMMANDS}

@@ -14,7 +14,7 @@ _MEANINGS = {
     UNKNOWN_WORD: "The model has no vector for a word that matters",
     NO_KNOWLEDGE: "No fact speaks for the right answer",
     NOT_OBEYED: "A fact does, but the vectors do not follow it",
-    OUTVOTED: "A fact does and is followed, but lost to other evidence",
+    OUTVOTED: "A fact does, but other evidence weighed more",
     MISLEADING_EDGE: "The strongest fact points the wrong way",
 }
 

@@ -55,7 +55,7 @@ function query(cypher) {
     getSelection().selectAllChildren(text); // the clipboard API is missing on a page served without TLS
     copy.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl-C";
   };
-  return html("details", { class: "query" }, html("summary", {}, "Cypher for these paths, to paste into Neo4j Browser"), text, copy);
+  return html("details", { class: "query" }, html("summary", {}, "Cypher for Neo4j Browser"), text, copy);
 }
 
 function open(details, item, labels) {
@@ -64,7 +64,7 @@ function open(details, item, labels) {
   const paths = html("div", {}, html("h3", {}, "Paths in the graph"));
   details.append(html("div", { class: "body" },
     item.question && html("p", { class: "wide passage" }, marked(item)),
-    item.cause && html("p", { class: "wide reason" }, html("b", { class: "wrong" }, `${item.cause}: `), item.reason),
+    item.cause && html("p", { class: "wide reason" }, item.reason),
     html("div", {},
       html("h3", {}, "Scores"),
       (item.choices.length ? choiceScores : pairScores)(item, labels),
@@ -74,7 +74,7 @@ function open(details, item, labels) {
     paths));
   const none = item.cues.length ? `None within two hops of ${item.cues.join(", ")}.` : "No deciding words were found.";
   filled(paths, {}, item.links.length
-    ? [drawing(item.links, paths.clientWidth), html("p", { class: "caption" }, "Solid: one fact. Dashed: two, which no constraint is made of."), query(item.cypher)]
+    ? [drawing(item.links, paths.clientWidth), html("p", { class: "caption" }, "Solid: a direct fact. Dashed: merely related."), query(item.cypher)]
     : [html("p", { class: "caption" }, none)]);
 }
 
@@ -115,6 +115,8 @@ function enliven(section) {
     more.onclick();
     if (!list.childElementCount) list.append(html("p", {}, "No item matches."));
   };
+  // Some drivers of browsers choose an option without an input event.
+  for (const select of form.querySelectorAll("select")) select.onchange = form.oninput;
   form.onsubmit = (event) => event.preventDefault();
   for (const button of section.querySelectorAll("[data-cause], [data-outcome]")) {
     button.onclick = () => {

@@ -10,7 +10,7 @@ const svg = (tag, attributes, ...children) =>
 const tint = (choice) => `tint-${choice % 3}`;
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 
-const LANE = 54;
+const LANE = 58;
 const NODE_HEIGHT = 24;
 const LETTER = 7;
 
