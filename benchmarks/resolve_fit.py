@@ -1,6 +1,6 @@
 """Fits the `salience` ranker, and writes kee/data/salience.json.
 
-Features depend on how earlier pronouns were resolved, so each round reads the texts with the last round's network.
+Features depend on how earlier pronouns were resolved, so each round reads with the last round's network.
 """
 
 import json
@@ -9,28 +9,32 @@ import numpy as np
 from resolve_data import texts
 
 from kee.resolution.labelled import Gold
-from kee.solvers.salience.features import WIDTH
+from kee.solvers.salience.features import RULES, WIDTH
 from kee.solvers.salience.network import WEIGHTS_FILE, Network
 from kee.solvers.salience.ranking import rank_pronouns
 from kee.storage import FORMAT_VERSION
 
-# Each set, with the most texts to take and the weight of one pronoun. In the last two, place and form
+# Each set, with the most texts to take and the weight of one pronoun. In the last three, place and form
 # say nothing, which keeps the ranker unsure of such sentences.
 SETS = {
     "litbank-fit": (None, 1),
     "gap": (None, 1),
-    "passages-fit": (None, 4),
+    "passages-fit": (None, 6),
+    "winogrande mixed": (400, 1),
     "dpr-train": (None, 1),
+    "dpr-train parted": (500, 1),
     "winogrande": (1200, 1),
 }
 ROUNDS = (4, 2, 1)
 """Each reads one text in so many."""
-UNITS, EPOCHS, BATCH, RATE, DECAY, DROPOUT, SEED = 64, 14, 64, 4e-3, 0.05, 0.2, 1
+UNITS, EPOCHS, BATCH, RATE, DECAY, DROPOUT, SEED = 64, 16, 64, 6e-3, 0.25, 0.2, 1
 UNMARKED_WEIGHT = 0.3
+CAUTION = 0.93
+"""Scales the scores. The network is surer of documents that it was fitted on than it should be of others."""
 ORIGIN = (
     "Made by benchmarks/resolve_fit.py from 60 LitBank documents (Bamman, Lewke and Mansoor, CC BY 4.0), GAP "
-    "development (Google, Apache 2.0), DPR train (Rahman and Ng), WinoGrande (AllenAI, CC BY) and model-written "
-    "passages. It holds no text of theirs. MIT licence."
+    "development (Google, Apache 2.0), DPR train (Rahman and Ng), WinoGrande (AllenAI, CC BY) and "
+    "model-written passages. It holds no text of theirs. MIT licence."
 )
 
 
@@ -60,7 +64,7 @@ def gradients(network, batch, random):
     kept = (random.random((len(batch), UNITS), np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
     units = rows @ network.hidden + network.bias
     gates = (units > 0) * np.repeat(kept, sizes, axis=0)
-    scores = (units * gates) @ network.output
+    scores = (units * gates) @ network.output + rows @ RULES
     weights = np.repeat(np.float32([example[2] for example in batch]), sizes) / len(batch)
     by_score = (shares(scores) - shares(np.where(right, scores, -np.inf))) * weights
     by_unit = gates * np.outer(by_score, network.output)
@@ -102,6 +106,7 @@ def main():
     for stride in ROUNDS:
         data = [example for gold, *how in golds[::stride] for example in examples(gold, network, *how)]
         network = fit(data, random)
+    network = network._replace(output=network.output * CAUTION)
     weights = {name: part.astype(float).round(3).tolist() for name, part in network._asdict().items()}
     WEIGHTS_FILE.write_text(json.dumps({"format": FORMAT_VERSION, "origin": ORIGIN, "seed": SEED, **weights}))
     print(f"Fitted on {len(data):,} pronouns: {WEIGHTS_FILE}")

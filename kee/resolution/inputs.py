@@ -8,7 +8,9 @@ from pathlib import Path
 from kee.errors import KeeError, prefixed
 from kee.evaluation.json_lines import json_object
 from kee.files import stream_text
+from kee.resolution.questions import asked_pronouns
 from kee.resolution.settings import Request
+from kee.solvers.salience.document import Document
 
 _BATCH_ENDINGS = {".jsonl", ".ndjson"}
 
@@ -25,21 +27,21 @@ def whole_text(path: Path, encoding: str) -> str:
 def file_requests(paths: list[Path], batch: bool, encoding: str, defaults: Request) -> Iterator[Request]:
     """`defaults` fills in what a file leaves out."""
 
-    def requests(path: Path) -> Iterator[Request]:
+    def requests(path: Path, checked: bool = False) -> Iterator[Request]:
         if batch or is_batch(path):
-            yield from _batch_requests(path, encoding, defaults)
+            yield from _batch_requests(path, encoding, defaults, checked)
         else:
             yield replace(defaults, text=whole_text(path, encoding), id=str(path))
 
     # A fault in the last line should not wait for hours of solving. A pipe can be read only once.
     for path in paths:
         if not path.is_fifo():
-            deque(requests(path), maxlen=0)
+            deque(requests(path, checked=True), maxlen=0)
     for path in paths:
         yield from requests(path)
 
 
-def _batch_requests(path: Path, encoding: str, defaults: Request) -> Iterator[Request]:
+def _batch_requests(path: Path, encoding: str, defaults: Request, checked: bool) -> Iterator[Request]:
     for number, line in enumerate(_lines(path, encoding), 1):
         if line.strip():
             with prefixed(path):
@@ -52,6 +54,8 @@ def _batch_requests(path: Path, encoding: str, defaults: Request) -> Iterator[Re
                 }
                 name = number if item.get("id") is None else item["id"]
                 request = replace(defaults, text=item["text"], id=str(name), **given)
+                if checked and (request.pronoun or request.offset is not None):
+                    asked_pronouns(Document(request.text), request)
             yield request
 
 

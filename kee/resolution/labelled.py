@@ -46,21 +46,21 @@ class Gold:
                 self.entities.setdefault(phrase, entity)
 
     def entity(self, candidate: Phrase) -> str | None:
-        """A phrase that is not marked itself, as most in GAP are not, takes the mark of another in its group."""
+        """An unmarked phrase, as most in GAP are, takes the mark of another in its group."""
         group = (candidate, *self.document.entities[candidate.entity].phrases)
         return next((self.entities[phrase] for phrase in group if phrase in self.entities), None)
 
-    def has_antecedent(self, pronoun: Phrase) -> bool:
-        """Whether a marked noun phrase of its entity starts before the end of its sentence."""
-        end = self.document.sentences[pronoun.head.sentence][-1].end
-        return self.first_noun.get(self.entities.get(pronoun, ""), end) < end
+    def has_antecedent(self, offset: int, entity: str) -> bool:
+        """Whether a marked noun phrase of the entity starts before the end of the sentence at `offset`."""
+        end = self.document.sentences[self.document.sentence_at(offset)][-1].end
+        return self.first_noun.get(entity, end) < end
 
     def right(self, pronoun: Phrase, candidates: Iterable[Phrase]) -> tuple[int, ...]:
         return tuple(i for i, one in enumerate(candidates) if self.entity(one) == self.entities[pronoun])
 
 
 def litbank_texts(path: Path, split: str) -> list[MarkedText]:
-    """`split` is fit, tune or test: three, one and one of each five documents, in the order of their names."""
+    """`split` is fit, tune or test: three, one and one of each five documents, in order of name."""
     texts = sorted(read_marked_texts(path, DEFAULT_ENCODING), key=lambda marked: marked.name)
     return [marked for index, marked in enumerate(texts) if _SPLITS[index % len(_SPLITS)] == split]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kee.errors import KeeError
 from kee.problems import Prediction, PronounProblem
-from kee.resolution.handover import Excerpt, hand_over, shortlist
+from kee.resolution.handover import Excerpt, hand_over
 from kee.resolution.results import Mention
 from kee.resolution.settings import Request
 from kee.solvers.salience.document import Document
@@ -17,7 +17,8 @@ from kee.solvers.salience.ranking import Ranking, rank_pronouns
 from kee.solvers.salience.reasons import reasons
 
 WHOLE_TEXT = 2000
-"""In characters. Of a longer text, a solver reads the sentences round the pronoun and the caller's candidates."""
+"""In characters. Of a longer text, a solver reads the sentences round the pronoun and the candidates."""
+_LEAST_LISTED = 3e-4
 _BEFORE, _AFTER = 1000, 300
 
 Span = tuple[int, int]
@@ -29,6 +30,8 @@ class Question(NamedTuple):
     task: PronounProblem | Prediction
     """A problem for the solver, or the ranker's own answer."""
     flags: tuple[str, ...] = ()
+    priors: tuple[float, ...] = ()
+    """Of found candidates. The task covers only the first few."""
 
 
 def asked_pronouns(document: Document, request: Request) -> list[Span]:
@@ -60,12 +63,15 @@ def found_questions(document: Document, pronouns: list[Span], has_solver: bool) 
         pronoun = ranking.pronoun
         if pronoun.start in starts:
             problem = hand_over(document, ranking, str(pronoun.start)) if has_solver else None
-            candidates = [mention(document, (one.start, one.end)) for one in shortlist(ranking)]
-            yield Question((pronoun.start, pronoun.end), candidates, problem or _own_answer(ranking))
+            priors = tuple(prior for prior in ranking.probabilities if prior >= _LEAST_LISTED)
+            candidates = [
+                mention(document, (one.start, one.end)) for one in ranking.candidates[: len(priors)]
+            ]
+            task = problem or _own_answer(ranking, priors)
+            yield Question((pronoun.start, pronoun.end), candidates, task, priors=priors)
 
 
-def _own_answer(ranking: Ranking) -> Prediction:
-    shares = tuple(ranking.probabilities[: len(shortlist(ranking))])
+def _own_answer(ranking: Ranking, shares: tuple[float, ...]) -> Prediction:
     if not shares:
         return Prediction(None, 0.0, (), flags=("no candidate",))
     rival = 1 if len(ranking.candidates) > 1 else None

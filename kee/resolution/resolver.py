@@ -15,6 +15,7 @@ from kee.solvers.salience.document import Document
 
 BATCH = 64
 """Problems, or texts, that may wait for the solver."""
+_ROUNDING = 1e-6
 
 
 @dataclass
@@ -87,7 +88,7 @@ class Resolver:
         choice, flags = prediction.choice, [*question.flags, *prediction.flags]
         if choice is not None and confidence < self._settings.threshold:
             choice, flags = None, [*flags, "unsure"]
-        best = max(prediction.scores, default=0)
+        chances = _chances(prediction.scores, confidence, question.priors)
         start, end = question.pronoun
         return Pronoun(
             document.text[start:end],
@@ -98,8 +99,8 @@ class Resolver:
             list(prediction.evidence),
             list(prediction.related),
             [
-                Candidate(one.text, one.start, one.end, score / best * confidence)
-                for one, score in zip(question.candidates, prediction.scores, strict=True)
+                Candidate(one.text, one.start, one.end, chance)
+                for one, chance in zip(question.candidates, chances, strict=True)
             ],
             choice,
             flags,
@@ -122,3 +123,10 @@ class Resolver:
                 ],
                 rewrite(document, reading.pronouns) if self._settings.rewrite else None,
             )
+
+
+def _chances(scores: tuple[float, ...], confidence: float, priors: tuple[float, ...]) -> list[float]:
+    """The best has the confidence. Candidates that the solver did not see share in what it left over."""
+    seen = [score / max(scores) * confidence for score in scores]
+    left = max(1 - sum(seen), 0) / max(1 - sum(priors[: len(seen)]), _ROUNDING)
+    return seen + [prior * min(left, 1) for prior in priors[len(seen) :]]

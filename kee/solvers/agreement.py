@@ -1,4 +1,4 @@
-"""Whether a candidate agrees with a pronoun in number, kind and gender. Masculine and feminine are alike here."""
+"""How a candidate agrees with a pronoun in number, kind and gender. The genders are treated alike."""
 
 from functools import lru_cache
 
@@ -58,8 +58,8 @@ def agreement_features(family: int, traits: Traits) -> tuple[float, ...]:
 def could_agree(family: int, traits: Traits) -> bool:
     """Whether nothing speaks clearly against it. Singular "they" is too rare to count here."""
     if family == THEY:
-        return traits.plural > 0 or traits.group > 0.5
+        return traits.plural > 0 or traits.group >= 0.2
     if family == IT:
         return traits.plural < 1 and traits.person < 0.8
     lean = (traits.gender or traits.name_gender) * (1 if family == HE else -1)
-    return traits.plural < 1 and traits.person + traits.animal >= 0.3 and lean > -0.7
+    return traits.plural < 1 and traits.person + traits.animal >= 0.3 and lean > -0.6

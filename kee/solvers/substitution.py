@@ -19,7 +19,7 @@ def is_possessive(pronoun: str, following: str, preceding: str = "") -> bool:
 
 
 def possessive(name: str) -> str:
-    """A plural in -s takes the bare apostrophe: "the boys'" and "the Smiths'", but "James's" and "the boss's"."""
+    """A plural in -s takes the bare apostrophe, as in "the boys'"; "James" and "the boss" do not."""
     *rest, last = name.split()
     has_article = [word.lower() for word in rest] == ["the"]
     is_plural = last.endswith("s") and usual_tag(last.lower()) in "SV" and (last.islower() or has_article)

@@ -34,7 +34,7 @@ class ResolvingStage(SolvingStage):
         model: str = DEFAULT_MODEL,
         **options: Any,
     ) -> Resolution:
-        """The antecedents of the pronouns in a text or a text file. `options` are fields of `ResolveSettings`."""
+        """The antecedents in a text or a text file. `options` are fields of `ResolveSettings`."""
         from kee.resolution.inputs import is_batch, whole_text
 
         settings = ResolveSettings.of(options)

@@ -40,6 +40,8 @@ class Memory:
     phrase: Phrase | None = None
     """The latest that is not a pronoun."""
     latest: Phrase | None = None
+    first_link: float = 0.0
+    """The chance of the first pronoun that was taken for it since that phrase. Later ones rest on this."""
     mentions: float = 0.0
     as_subject: float = 0.0
     by_family: list[float] = field(default_factory=lambda: [0.0] * len(FAMILIES))
@@ -63,7 +65,8 @@ class Discourse:
         self._names: list[OrderedDict[int, None]] = [OrderedDict() for _ in FAMILIES]
 
     def read_noun(self, phrase: Phrase) -> None:
-        self.memories[phrase.entity].phrase = phrase
+        memory = self.memories[phrase.entity]
+        memory.phrase, memory.first_link = phrase, 0.0
         traits = self.document.entities[phrase.entity].traits
         agrees = tuple(could_agree(family, traits) for family in FAMILIES)
         self._remember(Reference(phrase, {phrase.entity: 1.0}, None, agrees))
@@ -87,7 +90,9 @@ class Discourse:
 
     def _ahead(self, pronoun: Phrase, family: int) -> Iterator[Phrase]:
         for phrase in self.document.phrases[pronoun.head.sentence]:
-            if phrase.kind != Kind.PRONOUN and phrase.first > pronoun.first:
+            # In "her friend Ann", the name is not the owner's.
+            is_owned = pronoun.role == Role.POSSESSOR and phrase.first <= pronoun.first + 2
+            if phrase.kind != Kind.PRONOUN and phrase.first > pronoun.first and not is_owned:
                 traits = self.document.entities[phrase.entity].traits
                 if could_agree(family, traits) and (traits.person > 0.3 or phrase.role == Role.SUBJECT):
                     yield phrase
@@ -103,6 +108,7 @@ class Discourse:
             memory.heated_at = phrase.end
             if reference.family is not None:
                 memory.by_family[reference.family] += share
+                memory.first_link = memory.first_link or share * (share >= _SURE)
             if share >= _SURE:
                 memory.latest = phrase
                 self._bring_forward(number, reference)

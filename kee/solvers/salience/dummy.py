@@ -34,7 +34,7 @@ _JUDGEMENT = _any(
     evident apparent plain true probable doubtful easy easier hard harder difficult tough good better best
     bad worse nice great fine fun lovely wonderful pleasant strange odd funny curious surprising interesting
     natural normal usual unusual common rare right wrong fair unfair wise foolish silly rude polite kind safe
-    safer dangerous illegal legal useful useless helpful pointless sad lucky fortunate unfortunate enough
+    safer dangerous illegal legal useful useless helpful pointless sad lucky fortunate unfortunate
     cheaper okay ok customary reasonable tempting remarkable amazing"""
 )
 _REPORTED = _any(
@@ -45,7 +45,8 @@ _REPORTED = _any(
 _OCCASION = _any("pity shame wonder fact truth pleasure mistake idea miracle relief duty custom job honou?r")
 _HOUR = _any(
     """sunny cloudy windy foggy rainy stormy snowy overcast noon midnight midday dawn dusk daylight morning
-    afternoon evening night time o'clock winter summer autumn spring (?:mon|tues|wednes|thurs|fri|satur|sun)day"""
+    afternoon evening night time o'clock winter summer autumn spring
+    (?:mon|tues|wednes|thurs|fri|satur|sun)day"""
 )
 _AIR = _any("late early dark cold hot warm chilly freezing humid light quiet")
 _AFTER_IT = re.compile(
@@ -56,17 +57,22 @@ _AFTER_IT = re.compile(
             rf"{_IS}(?:{_tag('CP')}|half/. |high/. |early/. |late/. ){{0,3}}{_HOUR}(?!{_tag('NSZ')})",
             rf"{_IS}an?/D {_tag('JK,R')}{{1,5}}{_any('day night morning evening afternoon')}",
             rf"{_IS}(?:so/R |too/R )?{_AIR}{_any('outside out today tonight yesterday here outdoors')}",
-            rf"{_LEAD}{_any('getting growing')}{_any('late dark')}|{_IS}too/R {_any('late early')}{_any('to for')}",
+            rf"{_LEAD}{_any('getting growing')}{_any('late dark')}",
+            rf"{_IS}too/R {_any('late early')}{_any('to for')}",
             rf"{_LEAD}{_any('(?:seem|appear|happen|turn|occur|follow|look|sound)(?:s|ed|red)?')}(?:out/. )?"
             rf"(?:to/T {_SOMEONE})?(?:{_CLAUSE}|as/A {_any('if though')}|like/. {_tag('U')})",
             rf"{_IS}{_JUDGEMENT}(?:(?:to/T {_SOMEONE})?{_CLAUSE}|{_WHOLE_INFINITIVE})",
             rf"{_IS}{_REPORTED}{_CLAUSE}",
+            rf"{_any('turns turned')}out/. (?:{_tag('DOMU,')}|there/)",
+            rf"would/X be/X {_JUDGEMENT}if/",
+            rf"{_IS}{_tag('CDJ')}{{1,3}}{_any('miles? kilomet(?:er|re)s?')}{_any('to from')}",
             rf"{_IS}{_tag('DOJ')}{{1,3}}{_OCCASION}(?:\S+ ){{0,2}}(?:{_CLAUSE}|to/T )",
             rf"{_IS}(?:{_any('worth')}|no/D {_any('use good')}){_tag('G')}{_tag('DOUWHPT')}",
-            rf"{_IS}(?:{_SOMEONE}who/H |{_tag('MU')}{{1,3}}that/. |{_any('until then')}(?:\S+ ){{0,6}}that/. )",
+            rf"{_IS}(?:{_SOMEONE}who/H |{_tag('MU')}{{1,3}}that/. )",
+            rf"{_IS}{_any('until then')}(?:\S+ ){{0,6}}that/. ",
             rf"{_LEAD}{_any('takes? took taken')}(?:\S+ ){{0,3}}"
             + _any("(?:second|minute|hour|day|week|month|year|age)s? time long while courage")
-            + rf"(?:for/A {_SOMEONE})?to/T ",
+            + _WHOLE_INFINITIVE,
             rf"{_LEAD}{_any('matters? depends')}{_any('whether if how what who which that')}",
             rf"{_any('does did')}{_tag('R')}+matter/",
         )

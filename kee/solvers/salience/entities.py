@@ -1,7 +1,9 @@
 """Grouping the phrases that name one thing, such as "Mr. Tom Sawyer" and "Tom", or "a dog" and "the dog"."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from kee.solvers.salience.phrases import Kind, Phrase, Role
 from kee.solvers.salience.tokens import Token
@@ -28,9 +30,10 @@ class Entities:
         self._by_word: dict[tuple[Kind, str], deque[int]] = defaultdict(lambda: deque(maxlen=_NAMESAKES))
 
     def add(self, sentence: list[Token], phrases: list[Phrase]) -> list[Phrase]:
-        """Give each noun phrase its entity. Returns the phrases, less those that only describe a name."""
+        """Give each noun phrase its entity. Returns the phrases, less those that only describe another."""
         described = _appositions(sentence, phrases)
-        kept = [phrase for phrase in phrases if phrase not in described]
+        left_out = {*described, *_predicates(sentence, phrases)}
+        kept = [phrase for phrase in phrases if phrase not in left_out]
         for phrase in kept:
             if phrase.kind != Kind.PRONOUN:
                 self._place(phrase)
@@ -94,6 +97,15 @@ def _is_same(old: Entity, new: Entity, phrase: Phrase) -> bool:
 
 def _overlaps(old: Entity, new: Entity) -> bool:
     return new.words <= old.words or old.words <= new.words
+
+
+def _predicates(sentence: list[Token], phrases: list[Phrase]) -> Iterator[Phrase]:
+    """In "Tom is a baker" and "she was a child" there is one person."""
+    for subject, phrase in pairwise(phrase for phrase in phrases if not phrase.within):
+        is_person = subject.kind == Kind.NAME or subject.head.word in ("he", "she", "i", "you")
+        is_linked = all(token.tag in "XR" for token in sentence[subject.stop : phrase.first])
+        if is_person and is_linked and phrase.role == Role.PREDICATE and phrase.tokens[0].word in ("a", "an"):
+            yield phrase
 
 
 def _appositions(sentence: list[Token], phrases: list[Phrase]) -> dict[Phrase, Phrase]:

@@ -1,5 +1,6 @@
 """The numbers that describe a candidate for a pronoun. None names a word, so no stereotype can be learnt."""
 
+import re
 from collections.abc import Iterable
 from math import log1p
 
@@ -18,11 +19,11 @@ from kee.vectors import Floats
 
 WIDTHS = {
     "form": 19,
-    "role": 13,
+    "role": 14,
     "agreement": len(AGREEMENT_FEATURES) + 1,
     "recency": 15,
-    "binding": 9,
-    "pronouns": 8,
+    "binding": 12,
+    "pronouns": 10,
     "topic": 4,
     "pronoun": 37,
 }
@@ -31,11 +32,20 @@ _ENDS = np.cumsum(list(WIDTHS.values())).tolist()
 COLUMNS = {group: slice(end - WIDTHS[group], end) for group, end in zip(WIDTHS, _ENDS, strict=True)}
 WIDTH = _ENDS[-1]
 
+# Rules of grammar are broken too seldom in the data for their cost, in logits, to be learnt.
+RULES = np.zeros(WIDTH, np.float32)
+RULES[COLUMNS["binding"]][:3] = -6, -2.5, -4
+for _rule, _cost in {"number": 2, "gender": 8, "given name": 5, "kind": 2}.items():
+    RULES[COLUMNS["agreement"]][AGREEMENT_FEATURES.index(f"{_rule} clashes")] = -_cost
+RULES[COLUMNS["agreement"]][AGREEMENT_FEATURES.index("they for one man or woman")] = -2
+
 _CAUSAL = word_set("because since as for")
 _CONTRAST = word_set("but although though so yet")
 _TEMPORAL = word_set("when while after before until if once")
+_CONTROLLED = re.compile("R?TR?B[PRT]?")
+_ONE_CLAUSE = re.compile("(?:[XR]*[VEBG][^WHAVEBGX]*K)?[XR]*[VEBG](?:TB)?R?(?:[DOJNSM]*[PTA])?")
 _QUANTIFIERS = word_set("each every any no")
-_LOCATIVE = word_set("in at from near")
+_LOCATIVE = word_set("in near")
 
 
 class Features:
@@ -51,12 +61,14 @@ class Features:
         agreeing = [one for one in candidates if could_agree(family, entities[one.entity].traits)]
         by_noun = _ranks(agreeing, (one.end for one in agreeing), pronoun)
         by_mention = _ranks(agreeing, (self._latest(one).end for one in agreeing), pronoun)
+        bound = anchors.doer(self._document.sentences[pronoun.head.sentence], pronoun)
         rows = [
             [
                 *self._form_and_role(one),
                 *agreement_features(family, entities[one.entity].traits),
                 one in by_noun,
                 *self._recency(one, pronoun, by_noun.get(one), by_mention.get(one)),
+                *_binding(pronoun, bound, one.entity),
                 *[shares.get(one.entity, 0.0) for shares in anchors.shares],
                 *self._history(one, pronoun, family),
             ]
@@ -95,6 +107,7 @@ class Features:
                 phrase.first < 2,
                 before.word == "of",
                 before.word in _LOCATIVE,
+                before.word == "as" or _last_verb(sentence, phrase.first) in BE,
                 before.tag in "WHA",
                 before.tag in ',"' and after.tag in ',."',
                 after.tag in "XVEB",
@@ -130,6 +143,8 @@ class Features:
         same = memory.by_family[family]
         other = sum(memory.by_family) - same
         return [
+            memory.first_link > 0,
+            memory.first_link and 2 * (1 - memory.first_link),
             log1p(same) / 2,
             same / (1 + same + other),
             other / (1 + same + other),
@@ -209,6 +224,33 @@ class _Anchors:
         self.subject = here[0].phrase if here else None
         self.subject_agrees = bool(here and here[0].agrees[family])
         self.previous = alike[0].phrase if alike else None
+        self._here = [one for one in whole if one.phrase.head.sentence == sentence]
+
+    def doer(self, sentence: list[Token], pronoun: Phrase) -> dict[int, float]:
+        """Who does the verb whose object the pronoun is. In "asked Ann to drive her", Ann does."""
+        subject = next((one for one in self._here if one.phrase.role == Role.SUBJECT), None)
+        if subject is None or pronoun.role not in (Role.OBJECT, Role.OBLIQUE):
+            return {}
+        for one in self._here:
+            tags = "".join(token.tag for token in sentence[one.phrase.stop : pronoun.first])
+            if one.phrase.role == Role.OBJECT and _CONTROLLED.fullmatch(tags):
+                return one.shares
+        tags = "".join(token.tag for token in sentence[subject.phrase.stop : pronoun.first])
+        return subject.shares if _ONE_CLAUSE.fullmatch(tags) else {}
+
+
+def _binding(pronoun: Phrase, doer: dict[int, float], entity: int) -> tuple[float, float, float]:
+    """Tom is not "him" in "Tom hurt him", seldom is in "Tom spoke to him", and is in "Tom hurt himself"."""
+    share = doer.get(entity, 0.0)
+    if is_reflexive(pronoun.head.word):
+        return 0.0, 0.0, (1 - share) * bool(doer)
+    return share * (pronoun.role == Role.OBJECT), share * (pronoun.role == Role.OBLIQUE), 0.0
+
+
+def _last_verb(sentence: list[Token], index: int) -> str:
+    return next(
+        (token.word for token in reversed(sentence[max(index - 6, 0) : index]) if token.tag in "XVEBG"), ""
+    )
 
 
 def _habits(document: Document, phrases: list[Phrase]) -> list[float]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kee.solvers.salience.features import RULES
 from kee.storage import read_record
 from kee.vectors import Floats
 
@@ -19,7 +20,7 @@ class Network(NamedTuple):
     output: Floats
 
     def scores(self, rows: Floats) -> Floats:
-        return np.asarray(np.maximum(rows @ self.hidden + self.bias, 0) @ self.output)
+        return np.asarray(np.maximum(rows @ self.hidden + self.bias, 0) @ self.output + rows @ RULES)
 
 
 @cache

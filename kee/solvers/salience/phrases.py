@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import pairwise
 
 from kee.solvers.mentions import word_set
-from kee.solvers.salience.lexicon import entry
+from kee.solvers.salience.lexicon import entry, singular
 from kee.solvers.salience.tokens import Token
 from kee.solvers.salience.traits import Traits, combined, name_traits, noun_traits
 
@@ -15,13 +15,14 @@ _MODIFIERS = r"(?:R?[JC](?:[,K](?=R?J))?){0,6}"
 _PHRASE = re.compile(
     rf"(?P<lead>D{{0,2}}O?(?:{_MODIFIERS}|(?<=[DO])[NM]J))(?P<nouns>[NSM]{{1,8}})|I|[DO]{_MODIFIERS}|[JC]"
 )
-_JOINS_NAMES = word_set("of de van von der da di du la le bin al &")
+_JOINS_NAMES = word_set("de van von der da di du la le bin al &")
 _QUANTITIES = word_set(
     "one two three four five six both many few several some most all each none those these"
 )
 _HEADLESS = _QUANTITIES | word_set("other another latter former first second third last eldest youngest")
 _NO_REFERENT = word_set("course fact instance example front spite order behalf sake while least")
 _NOT_THIRD_PERSON = word_set("i me myself we us you")
+_BEFORE_NAMES = word_set("both either neither")
 _LONGEST_CHAIN = 4
 
 
@@ -89,9 +90,8 @@ def find_phrases(sentence: list[Token]) -> list[Phrase]:
 def _noun_phrases(sentence: list[Token]) -> Iterator[Phrase]:
     tags = "".join(token.tag for token in sentence)
     for index in range(1, len(tags) - 1):
-        if tags[index - 1] == tags[index + 1] == "M" and sentence[index].word in _JOINS_NAMES:
-            is_given = sentence[index].word == "of" and entry(sentence[index + 1].text).is_given_name
-            tags = tags if is_given else f"{tags[:index]}M{tags[index + 1 :]}"
+        if tags[index - 1] == tags[index + 1] == "M" and _joins_names(sentence[index - 1], sentence[index]):
+            tags = f"{tags[:index]}M{tags[index + 1 :]}"
     for match in _PHRASE.finditer(tags):
         first, stop = match.span()
         head = sentence[stop - 1]
@@ -99,6 +99,14 @@ def _noun_phrases(sentence: list[Token]) -> Iterator[Phrase]:
             yield from _part_nouns(sentence, tags, first, match.start("nouns"), stop)
         elif head.tag == "I" or head.word in (_HEADLESS if stop - first > 1 else _QUANTITIES):
             yield Phrase(sentence[first:stop], head, Kind.QUANTITY, noun_traits(head), first)
+
+
+def _joins_names(name: Token, link: Token) -> bool:
+    """One name is "Bank of Japan", while "Ann Lee of Boston" is two."""
+    if link.word != "of":
+        return link.word in _JOINS_NAMES
+    known = entry(singular(name.word))
+    return known.person + known.group + known.place > 2 and not entry(name.text).is_given_name
 
 
 def _part_nouns(sentence: list[Token], tags: str, first: int, nouns: int, stop: int) -> Iterator[Phrase]:
@@ -122,6 +130,7 @@ def _part_nouns(sentence: list[Token], tags: str, first: int, nouns: int, stop: 
             yield Phrase(sentence[first:stop], head, Kind.NOUN, noun_traits(head), first)
         return
     name = nouns + len(tags[nouns:stop].rstrip("M"))
+    first += sentence[first].word in _BEFORE_NAMES or (tags[first] == "C" and not head.word.endswith("s"))
     traits = name_traits(sentence[name:stop], has_article=name == nouns and tags[first] in "DC")
     if name > nouns:  # "her friend Ann" is named by the name alone
         first, traits = name, combined(traits, noun_traits(sentence[name - 1])._replace(plural=0.0))
@@ -138,7 +147,7 @@ def _join_parts(sentence: list[Token], phrases: list[Phrase]) -> None:
         if left.role == Role.POSSESSOR and len(left.tokens) < 3 * _LONGEST_CHAIN:
             right.tokens, right.first, left.within = sentence[left.first : right.stop], left.first, right
     for left, right in pairs:
-        is_loose = right.tokens[0].tag in "DO" and left.kind != Kind.QUANTITY
+        is_loose = left.kind == Kind.NAME or (right.tokens[0].tag in "DO" and left.kind == Kind.NOUN)
         if sentence[left.stop].word == "of" and right.role != Role.POSSESSOR and not is_loose:
             left.tokens, right.within, right.role = sentence[left.first : right.stop], left, Role.OBLIQUE
             if left.kind == Kind.QUANTITY:

@@ -76,7 +76,9 @@ _ENDINGS = [
     )
 ]
 _STANDS_ALONE = word_set("this that these those all both each some one other others latter former first")
-_BARE_PAST = word_set("put cut let set hit beat read hurt shut spread cost quit upset bit shot lay broadcast")
+_BARE_PAST = word_set(
+    "put cut let set hit beat read hurt shut spread cost quit upset bit shot lay burst cast"
+)
 _TAKES_BARE_VERB = word_set("let lets make makes made help helps helped see saw watch watched hear heard")
 _GIVING = word_set("give gives gave given giving offered lent handed owed owes")
 _NO_ARTICLE = word_set(
@@ -93,7 +95,7 @@ def tag_sentences(sentences: list[list[Token]]) -> None:
         for index, token in enumerate(sentence):
             token.tag = usual_tag(token.word)
             if token.text[0].isupper() or token.tag == "N":
-                following = sentence[index + 1].word if index + 1 < len(sentence) else "."
+                following = sentence[index + 1].text if index + 1 < len(sentence) else "."
                 opens = shouted or _opens(sentence, index)
                 token.tag = _as_name(token, following, opens, names) or token.tag
         edge = Token("", "", 0, 0, tag=".")
@@ -130,22 +132,25 @@ def usual_tag(word: str) -> str:
 def _as_name(token: Token, following: str, opens: bool, names: set[str]) -> str:
     word, titled = token.word, token.text.title()
     common = entry(singular(word) if token.tag == "S" else word)
+    next_tag = usual_tag(following.lower())
     if token.text.islower():
         return "M" if entry(titled).is_given_name and not common.noun and word not in usual_tags() else ""
     if word in _NAMED_MODALS and token.text == titled:
-        return "M" if not opens or usual_tag(following) in "XEVK" or following == "'s" else ""
+        return "M" if not opens or next_tag in "XEVK" else ""
     if word in _CLOSED:
         return "M" if token.text in ("IT", "US", "WHO") and not opens else ""
     if usual_tags().get(token.text) == "JJ" and (token.tag != "N" or not opens):
-        return "M" if entry(token.text).is_given_name and usual_tag(following) not in "NS" else "J"
+        return "M" if entry(token.text).is_given_name and next_tag not in "NS" else "J"
     if not opens or (word not in usual_tags() and not common.noun and not common.verb and token.tag != "R"):
         return "M"
     if token.tag in "PDC":
         return ""
-    acts = usual_tag(following) in "XEV" or following in ("'s", "and")
+    if token.tag == "N" and following.istitle() and not common.time and not entry(following).is_given_name:
+        return "M"
+    acts = next_tag in "XEV" or following in ("’s", "and")
     if entry(titled).is_given_name or token.text in names:
         is_rare = word not in usual_tags() or (token.tag == "N" and not common.verb)
-        return "M" if acts or is_rare or (token.tag in "NB" and usual_tag(following) not in "DOU") else ""
+        return "M" if acts or is_rare or (token.tag in "NB" and next_tag not in "DOU") else ""
     # A singular that names something countable needs an article, unless it is a name: "Smith left".
     countable = common.person > 4 or common.animal > 4 or not common.noun or following in SAYING
     is_known = acts and usual_tags().get(titled) == "NNP" and not common.verb
@@ -198,7 +203,10 @@ def _as_noun(earlier: Token, before: Token, token: Token, after: Token, later: T
     modifies = after.tag in "NSMJ" or (after.tag in "BV" and entry(singular(after.word)).noun > 3)
     if tag == "J":
         listed = after.tag == "C" or (after.tag in ",K" and later.tag == "J")
-        return "N" if (determined or described) and known.noun > 1 and not modifies and not listed else ""
+        is_noun = known.noun > (0 if after.tag in "XEV" else 1) and not modifies and not listed
+        return "N" if (determined or described) and is_noun else ""
+    if tag == "G" and known.noun and before.tag in "PW." and after.tag in ".,X":
+        return "N"
     if tag in "EG" and (determined or described):
         if after.tag in "NSMJ" and (tag == "G" or determined or not entry(before.word).noun):
             return "J"
@@ -212,7 +220,7 @@ def _as_noun(earlier: Token, before: Token, token: Token, after: Token, later: T
     if before.tag in "EVGB" and before.word not in _TAKES_BARE_VERB and after.tag not in "DOU":
         return noun if known.noun > 1 else ""
     if before.tag in "N." and token.word not in _BARE_PAST:
-        is_compound = before.tag == "N" and tag == "B" and known.noun > 4 and after.tag not in "DOU"
+        is_compound = before.tag == "N" and known.noun > (4 if tag == "B" else 7) and after.tag not in "DOU"
         return noun if after.tag == "X" or is_compound else ""
     return ""
 
@@ -229,7 +237,8 @@ def _as_verb(before: Token, token: Token, after: Token) -> str:
     if before.word in _SUBJECTS or (plural and before.word == "it"):
         is_verb = plural == (before.word in ("he", "she", "it")) or before.word == "who"
     elif plural:
-        is_verb = before.tag in "NMIH" and (has_object or (uses > 2 and after.tag not in "XEBK"))
+        is_likely = (uses > 2 or (before.tag == "M" and after.tag in "PRWT")) and after.tag not in "XEBK"
+        is_verb = before.tag in "NMIH" and (has_object or is_likely)
     elif before.word in _MODALS:
         is_verb = True
     elif before.tag == "T":

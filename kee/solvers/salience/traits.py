@@ -65,7 +65,9 @@ def noun_traits(head: Token) -> Traits:
     if not known.noun:
         return Traits(number, person=0.8 if lemma.endswith(("er", "or", "ist", "ian")) else 0.2)
     says_man = known.person > 5 and lemma.endswith("man") and lemma not in _NOT_COMPOUNDS_OF_MAN
-    return _of_entry(known)._replace(plural=number, name_gender=0.7 * says_man)
+    if lemma.endswith(("er", "or")) and 7 < known.person < 10:  # WordNet's servers and toasters are people
+        known = known._replace(person=7)
+    return _of_entry(known)._replace(plural=number, name_gender=0.6 * says_man)
 
 
 def name_traits(name: Sequence[Token], has_article: bool) -> Traits:
@@ -77,6 +79,7 @@ def name_traits(name: Sequence[Token], has_article: bool) -> Traits:
     first, whole = entry(words[titles].title()), entry(" ".join(words).title())
     votes = first.male + first.female
     lean = (first.male - first.female) / (votes + 1)
+    lean *= abs(lean)  # a name that both sexes bear says little
     last = entry(singular(words[-1]))
     plural = float(has_article and words[-1].endswith("s") and not words[-1].endswith(("ss", "us")))
     if words[-1] in _COMPANIES:
@@ -85,7 +88,7 @@ def name_traits(name: Sequence[Token], has_article: bool) -> Traits:
         # After "Mrs." or "Dr.", a lone name is likelier a surname than a given one.
         return Traits(person=1.0, gender=gender, name_gender=lean * (not gender and len(words) > titles + 1))
     if whole.place + whole.group > 5 and votes < 6:
-        return _of_entry(whole)._replace(person=0.4 * (votes > 0))
+        return _of_entry(whole)._replace(person=0.4 if votes or whole.group else 0.1)
     if (has_article or len(words) > 1) and last.group + last.place > 6 and (has_article or votes < 6):
         return _of_entry(last)._replace(plural=plural)
     if votes and not has_article:
