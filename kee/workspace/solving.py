@@ -11,15 +11,14 @@ from kee.solvers.settings import (
     SolverSettings,
 )
 from kee.workspace.causal import CausalStage
-from kee.workspace.language_model import LanguageModelStage
+from kee.workspace.hybrid import HybridStage
 from kee.workspace.lm_reader import LmReaderStage
-from kee.workspace.nkam import NkamStage
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
 
 
-class SolvingStage(CausalStage, LanguageModelStage, LmReaderStage, NkamStage):
+class SolvingStage(CausalStage, HybridStage, LmReaderStage):
     @contextmanager
     def _solver(
         self, name: str, model: str, settings: SolverSettings, source: "DataSource | None" = None
@@ -34,6 +33,9 @@ class SolvingStage(CausalStage, LanguageModelStage, LmReaderStage, NkamStage):
             yield Salience()
         elif name == "lm-reader":
             yield self._lm_reader(settings)
+        elif name == "hybrid":
+            with self._hybrid_solver(model, settings, source) as hybrid:
+                yield hybrid
         elif name == "lm":
             yield self._lm_solver(model, settings, source)
         else:

@@ -1,7 +1,7 @@
 """A problem as a text with a gap, and each candidate as it would be written there."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kee.problems import PronounProblem
@@ -9,12 +9,18 @@ from kee.solvers.mentions import DETERMINERS, find_mentions
 from kee.solvers.substitution import is_possessive, possessive
 from kee.text import find_tokens
 
-# In words. Cost grows with length, and words further off seldom change the answer.
-_BEFORE, _AFTER, _AROUND_A_CANDIDATE = 120, 50, 15
 _SKIP = " ... "
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
 _SENTENCE_ENDED = re.compile(r"""(?:^|[.!?]["')]*\s)[\s"'(]*$""")
 _NOT_AN_ARTICLE = re.compile(r"(?:\d|some|this|that|these|those|all|both|each|every|many|several|two)\w*$")
+
+
+class Reach(NamedTuple):
+    """In words. Cost grows with length, and words further off seldom change the answer."""
+
+    before: int = 120
+    after: int = 50
+    around_a_candidate: int = 15
 
 
 class Filling(NamedTuple):
@@ -34,8 +40,10 @@ class Slot:
 
 
 def slot_of(problem: PronounProblem) -> Slot:
-    before, after, shortened = _surroundings(problem)
-    owning = is_possessive(problem.pronoun, after)
+    read = shortened(problem, Reach())
+    before = _plain(read.text[: read.offset]).lstrip()
+    after = _plain(read.text[read.offset + len(read.pronoun) :]).rstrip()
+    owning = is_possessive(problem.pronoun, after, before)
     starts_sentence = _SENTENCE_ENDED.search(before[-20:]) is not None
     fillings = []
     for candidate in problem.candidates:
@@ -43,7 +51,7 @@ def slot_of(problem: PronounProblem) -> Slot:
         if starts_sentence:
             article, name = (_capital(article), name) if article else ("", _capital(name))
         fillings.append(Filling(article, name, possessive(name)[len(name) :] if owning else ""))
-    return Slot(before, after, tuple(fillings), shortened)
+    return Slot(before, after, tuple(fillings), read.text != problem.text)
 
 
 def _article_and_name(candidate: str, problem: PronounProblem) -> tuple[str, str]:
@@ -58,25 +66,25 @@ def _article_and_name(candidate: str, problem: PronounProblem) -> tuple[str, str
     return "the " if re.search(determined, problem.text) else "", candidate
 
 
-def _surroundings(problem: PronounProblem) -> tuple[str, str, bool]:
-    """The text on each side of the pronoun; of a long one, the words near it and near each candidate."""
-    text, start, end = problem.text, problem.offset, problem.offset + len(problem.pronoun)
+def shortened(problem: PronounProblem, reach: Reach) -> PronounProblem:
+    """With only the words near the pronoun and near each candidate."""
+    text, start = problem.text, problem.offset
     tokens = find_tokens(text)
     place = sum(token.end <= start for token in tokens)
-    if place <= _BEFORE and len(tokens) - place <= _AFTER:
-        return _plain(text[:start]).lstrip(), _plain(text[end:]).rstrip(), False
-    reaches = [(place - _BEFORE, place + _AFTER)]
+    if place <= reach.before and len(tokens) - place <= reach.after:
+        return problem
+    parts = [(place - reach.before, place + reach.after)]
     for span in filter(None, find_mentions(problem).candidates):
-        reaches.append((span.start - _AROUND_A_CANDIDATE, span.end + _AROUND_A_CANDIDATE))
-    kept, reached, gap = "", 0, 0
-    for first, last in sorted(reaches):
+        parts.append((span.start - reach.around_a_candidate, span.end + reach.around_a_candidate))
+    kept, reached, offset = "", 0, 0
+    for first, last in sorted(parts):
         opening = max(tokens[first].start if first > 0 else 0, reached)
         closing = max(tokens[last].start if last < len(tokens) else len(text), reached)
         kept += _SKIP if kept and opening > reached else ""
         if opening <= start < closing:
-            gap = len(kept) + start - opening
+            offset = len(kept) + start - opening
         kept, reached = kept + text[opening:closing], closing
-    return _plain(kept[:gap]).lstrip(), _plain(kept[gap + end - start :]).rstrip(), kept != text
+    return replace(problem, text=kept, offset=offset, spans=())
 
 
 def _plain(text: str) -> str:
