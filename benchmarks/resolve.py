@@ -85,10 +85,8 @@ def report(rows):
         print(f"  {name}: among the candidates {share(group, 'listed')}; right {share(group, 'right')}")
     print(f"  candidates for a pronoun: {counted.candidates.mean():.1f}")
     print(f"  among the candidates, of every marked pronoun: {share(rows, 'listed')}")
-    threshold = ResolveSettings().threshold
-    print(
-        f"  right, of those answered at the default threshold: {share(rows[rows.confidence >= threshold], 'right')}"
-    )
+    answered = rows[rows.confidence >= ResolveSettings().threshold]
+    print(f"  right, of those answered at the default threshold: {share(answered, 'right')}")
     for low, high in pairwise(BANDS):
         band = rows[(low <= rows.confidence) & (rows.confidence < high)]
         mean = band.confidence.mean() if len(band) else 0

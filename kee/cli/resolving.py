@@ -1,6 +1,7 @@
 """`kee resolve`."""
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -100,9 +101,11 @@ def resolve(
     from kee.resolution.inputs import is_batch
 
     options["candidates"] = options["candidates"] or None
-    if text not in (None, _STDIN):
+    if text is not None and text != _STDIN:
         if files or batch:
             raise click.UsageError("Give TEXT, or else --file or --batch.")
+        if os.path.isfile(text):  # noqa: PTH113 (a long text is too long a name for Path)
+            workspace.progress.note(f"{text} is read as the text itself. For the file, use --file.")
         return workspace.resolve(text, **options)
     files = tuple(_saved_stdin() if str(file) == _STDIN else file for file in files or [Path(_STDIN)])
     if len(files) == 1 and not batch and not is_batch(files[0]):

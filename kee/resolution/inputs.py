@@ -12,7 +12,7 @@ from kee.resolution.questions import asked_pronouns
 from kee.resolution.settings import Request
 from kee.solvers.salience.document import Document
 
-_BATCH_ENDINGS = {".jsonl", ".ndjson"}
+_BATCH_ENDINGS = {".jsonl", ".ndjson", ".json"}
 
 
 def is_batch(path: Path) -> bool:

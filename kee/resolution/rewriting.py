@@ -17,6 +17,9 @@ _BINDING = word_set("each every no any neither either none")
 _DEFINITE = {"a": "the", "an": "the", "some": "the", "another": "the other"}
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _CONTRACTED = {"'ll": "will", "'re": "are", "'ve": "have"}
+_STATES = word_set(
+    "tired married excited interested worried scared bored pleased surprised supposed confused annoyed closed"
+)
 _LONGEST_NAME = 80
 """In characters. "His mother" becomes "Tom's mother" only while the chain stays this short."""
 
@@ -52,7 +55,8 @@ class _Rewriter:
         if token.tag == "O" or token.word in POSSESSIVES:
             name += possessive(name)[len(name) :].replace("'", self._apostrophe)
         self._replaced[pronoun.start] = name
-        if token.text[0].isupper() and name.split()[0].islower():
+        opens = token.text.istitle() or (token.text.isupper() and index == 0)
+        if opens and name.split()[0].islower():
             name = name[0].upper() + name[1:]
         return [(pronoun.start, pronoun.end, name), *_verb_edits(sentence, index, plural)]
 
@@ -123,7 +127,7 @@ def _in_full(verb: Token, sentence: list[Token], index: int) -> str:
     if has_object or after.word in ("been", "got", "had", "gone", "come", "become"):
         return "has"
     # "She's finished" may be either, and reads well as it is.
-    return verb.word if after.tag == "E" else "is"
+    return verb.word if after.tag == "E" and after.word not in _STATES else "is"
 
 
 def _with_s(verb: str) -> str:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kee import Workspace
 from kee.problems import PronounProblem
 from kee.solvers.agreement import AGREEMENT_FEATURES, agreement
 from kee.solvers.salience.document import Document
@@ -26,8 +27,6 @@ def nouns(text):
 
 @given(PROSE.map("".join) | st.text())
 def test_every_offset_slices_the_text_as_given(text):
-    from kee import Workspace
-
     result = Workspace().resolve(text, solver="salience", threshold=0, rewrite=True)
     starts = [pronoun.start for pronoun in result.pronouns]
     assert starts == sorted(set(starts))
@@ -146,3 +145,7 @@ def test_her_as_owner_or_object(before, after, owns):
 @pytest.mark.parametrize("owner", ["Tom's", "James's", "the boys'", "the boss's", "the Smiths'", "the men's"])
 def test_possessives(owner):
     assert possessive(owner.partition("'")[0]) == owner
+
+
+def test_a_stressed_word_is_no_name():
+    assert list(nouns("The dog was VERY tired, and so was NASA.")) == ["The dog", "NASA"]

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 
@@ -42,3 +45,10 @@ def test_antecedents_take_the_pronouns_places(resolve, text, rewritten):
 )
 def test_what_would_change_its_meaning_stays(resolve, text):
     assert resolve(text, rewrite=True).rewritten == text
+
+
+def test_the_documented_examples_hold(resolve):
+    page = (Path(__file__).parents[2] / "docs" / "resolve.md").read_text()
+    rows = re.findall(r"(?m)^\| [^|]+ \| ([^|]+\.) \| ([^|]+\.) \|$", page)
+    assert len(rows) > 5
+    assert [resolve(text, rewrite=True).rewritten for text, _ in rows] == [after for _, after in rows]

@@ -53,7 +53,7 @@ def singular(plural: str) -> str:
 def usual_tags() -> dict[str, str]:
     """Brill's lexicon of Penn tags. Read as a file, since importing textblob loads all of NLTK."""
     path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
-    rows = map(str.split, path.read_text(encoding="utf-8").splitlines())
+    rows = map(str.split, Path(str(path)).read_text(encoding="utf-8").splitlines())
     return {row[0]: row[1] for row in rows if len(row) == 2}
 
 

@@ -139,6 +139,8 @@ def _as_name(token: Token, following: str, opens: bool, names: set[str]) -> str:
         return "M" if not opens or next_tag in "XEVK" else ""
     if word in _CLOSED:
         return "M" if token.text in ("IT", "US", "WHO") and not opens else ""
+    if token.text.isupper() and word in usual_tags() and token.tag not in "NS" and not opens:  # stress: VERY
+        return ""
     if usual_tags().get(token.text) == "JJ" and (token.tag != "N" or not opens):
         return "M" if entry(token.text).is_given_name and next_tag not in "NS" else "J"
     if not opens or (word not in usual_tags() and not common.noun and not common.verb and token.tag != "R"):
