@@ -28,7 +28,7 @@ _LARGER_RUN = "pipeline full  # downloads about 600 MB"
 
 def _show(result: PipelineResult) -> str:
     notes = dict.fromkeys([result.note.strip(), *(note for score in result.scores for note in score.notes)])
-    report = result.report and f"Each item, with its paths in the graph: {result.report}"
+    report = f"Each item, with its paths in the graph: {result.report}" if result.report else ""
     parts = (_models(result.models), _scores(result), *notes, report, _next_commands(result))
     return "\n" + "\n\n".join(filter(None, parts))
 

@@ -1,6 +1,6 @@
 """Why an item went wrong, judged from the facts that join its deciding words to each choice."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -64,6 +64,10 @@ class Analyst:
     def __init__(self, vectors: Vectors | None, finder: PathFinder | None, kbs: Collection[str]) -> None:
         self._vectors, self._finder, self._kbs = vectors, finder, kbs
 
+    def prepare(self, words: Iterable[str]) -> None:
+        if self._finder:
+            self._finder.prepare(words)
+
     def unknown(self, words: Sequence[str]) -> list[str]:
         return [word for word in words if self._vectors and self._vectors.find(word) is None]
 
@@ -77,7 +81,8 @@ class Analyst:
         if not self._finder:
             return []
         pairs = product(cues.context, cues.choices[choice])
-        reached = sorted((found, *pair) for pair in pairs if (found := self._finder.distance(*pair)))
+        most = 2 if at_least else 1
+        reached = sorted((found, *pair) for pair in pairs if (found := self._finder.distance(*pair, most)))
         return [
             Link(cue, word, choice, hops == 1, path, self.cosine(cue, word))
             for place, ((hops, _), cue, word) in enumerate(reached)

@@ -20,7 +20,8 @@ def with_comparisons(results: Sequence[Result]) -> Result:
 
 
 def _compare(result: Result, other: Result) -> Comparison:
-    marks = [(a.id, a.correct, b.correct) for a, b in zip(result.items, other.items, strict=True)]
+    right = [item.correct for item in other.items]
+    marks = [(result.items[at].id, result.items[at].correct, theirs) for at, theirs in enumerate(right)]
     gained = [id for id, mine, theirs in marks if mine and not theirs]
     lost = [id for id, mine, theirs in marks if theirs and not mine]
     if isinstance(result, SimilarityEvaluation) and isinstance(other, SimilarityEvaluation):

@@ -32,6 +32,10 @@ class Cues:
     names: frozenset[str]
     """Words of the choices that are proper names, of which no vector is expected."""
 
+    @property
+    def words(self) -> list[str]:
+        return [*self.context, *(word for words in self.choices for word in words)]
+
 
 def find_cues(
     problem: PronounProblem | ChoiceProblem, evidence: Sequence[Evidence], twin: PronounProblem | None = None

@@ -17,6 +17,7 @@ from kee.solvers.mentions import find_mentions, without_clitic
 from kee.text import find_tokens
 
 Content = Dataset[Any] | SimilaritySet
+_BATCH = 200
 _LINKS_SHOWN = 2
 """For each choice, unless it has more direct ones."""
 
@@ -69,20 +70,36 @@ class Explainer:
         self, content: Content, results: Sequence[Result], analyst: Analyst, notes: list[str]
     ) -> None:
         self._content, self._results, self._analyst, self.notes = content, results, analyst, notes
-        self._diagnosis = cache(self._diagnose)
+        self._diagnosis, self._cues = cache(self._diagnose), cache(self._find_cues)
         pairs = content.twins if isinstance(content, Dataset) else ()
         self._twins = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
 
     def with_causes(self) -> Result:
         result = self._results[0]
-        found = (self._diagnosis(place) for place in range(result.total))
-        items: list[Any] = [
-            replace(item, cause=diagnosis.cause) if diagnosis else item
-            for item, diagnosis in zip(result.items, found, strict=True)
-        ]
+        errors = [place for place in range(result.total) if not result.items[place].correct]
+        caused = {place: self._with_cause(place) for place in self._prepared(errors)}
+        items = [caused.get(place, result.items[place]) for place in range(result.total)]
         causes = [item.cause for item in items]
-        counts = {cause: causes.count(cause) for cause in CAUSES}
-        return replace(result, items=items, causes=counts, notes=[*result.notes, *self.notes])
+        found: dict[str, Any] = {"items": items, "causes": {cause: causes.count(cause) for cause in CAUSES}}
+        return replace(result, notes=[*result.notes, *self.notes], **found)
+
+    def explain_all(self) -> Iterator[Explanation]:
+        return map(self.explain, self._prepared(range(self._results[0].total)))
+
+    def _prepared(self, places: Sequence[int]) -> Iterator[int]:
+        """Each place, once the graph has been asked about the words of a batch of them."""
+        for first in range(0, len(places), _BATCH):
+            batch = places[first : first + _BATCH]
+            self._analyst.prepare(word for place in batch for word in self._words(place))
+            yield from batch
+
+    def _words(self, place: int) -> list[str]:
+        item = self._results[0].items[place]
+        return [item.first, item.second] if isinstance(item, ScoredPair) else self._cues(place)[1].words
+
+    def _with_cause(self, place: int) -> Item | ScoredPair:
+        item, diagnosis = self._results[0].items[place], self._diagnosis(place)
+        return replace(item, cause=diagnosis.cause) if diagnosis else item
 
     def explain(self, place: int) -> Explanation:
         answers = [
@@ -93,16 +110,16 @@ class Explainer:
         ]
         item, diagnosis = answers[0].item, self._diagnosis(place)
         cause, reason = diagnosis or (None, None)
-        answers[0] = replace(answers[0], item=replace(item, cause=cause))
+        answers[0] = replace(answers[0], item=self._with_cause(place))
         if isinstance(item, ScoredPair):
             cues, links = [item.first, item.second], self._analyst.pair_links(item, hops=2)
             shown, unknown = _Shown(" / ".join(cues)), self._analyst.unknown(cues)
         else:
-            problem, words = self._cues(place, item)
+            problem, words = self._cues(place)
             choices = range(len(problem.choices))
             links = [one for n in choices for one in self._analyst.links(words, n, at_least=_LINKS_SHOWN)]
             cues, shown = words.context, _shown(problem, words)
-            unknown = self._analyst.unknown([*cues, *(word for own in words.choices for word in own)])
+            unknown = self._analyst.unknown(words.words)
         return Explanation(
             **vars(shown),
             id=item.id,
@@ -121,10 +138,11 @@ class Explainer:
             return None
         if isinstance(item, ScoredPair):
             return self._analyst.diagnose_pair(item)
-        return self._analyst.diagnose(item, self._cues(place, item)[1])
+        return self._analyst.diagnose(item, self._cues(place)[1])
 
-    def _cues(self, place: int, item: Item) -> tuple[PronounProblem | ChoiceProblem, Cues]:
-        assert isinstance(self._content, Dataset)
+    def _find_cues(self, place: int) -> tuple[PronounProblem | ChoiceProblem, Cues]:
+        item = self._results[0].items[place]
+        assert isinstance(self._content, Dataset) and isinstance(item, Item)
         problems = self._content.problems
         twin = problems[self._twins[place]] if place in self._twins else None
         return problems[place], find_cues(problems[place], item.evidence, twin)

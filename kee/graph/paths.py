@@ -1,44 +1,19 @@
 """The cheapest few paths between two words, the same on either engine."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from kee.facts import FORM_OF, SENSE
-from kee.graph.links import EDGE_SCHEMA, Link, Node
+from kee.facts import SENSE
+from kee.graph.ends import End, find_ends
+from kee.graph.links import Link
 from kee.graph.results import GraphPath, Paths, Step
-from kee.graph.routes import VAGUE, Ring, Route, cheapest_routes, edge_costs, hub_cost, nearest, step_cost
+from kee.graph.routes import VAGUE, Ring, Route, cheapest_routes, nearest, step_cost
 from kee.graph.settings import PathSettings
 from kee.graph.store import GraphStore
-from kee.inflections import lemmas_of
-from kee.text import normalise
 
-LEMMA_COST = 0.5
-# A word that the graph knows also stands for a lemma found by its ending only if that has this many times
-# its edges. "dogs" then stands for "dog", and "news" does not for "new".
-LEMMA_LEAD = 4
-MOST_LEMMAS = 2  # "leaves" is a form of "leaf" and of "leave"
 REMEMBERED_WORDS = 4_096
 
 Walk = tuple[float, list[Link]]
-
-
-class _End(NamedTuple):
-    """A word's senses are starts too, so that the steps to them leave room for the links between synsets."""
-
-    names: dict[int, str]
-    ring: Ring
-    edges: pa.Table
-
-    def without(self, senses: set[int]) -> "_End":
-        starts = {node: cost for node, cost in self.ring.starts.items() if node not in senses}
-        edges = self.edges.filter(np.isin(self.edges["near"], list(starts)))
-        return _End(self.names, Ring.of(starts, edges), edges)
 
 
 class PathFinder:
@@ -47,7 +22,7 @@ class PathFinder:
     def __init__(self, store: GraphStore, kbs: Sequence[str] | None = None) -> None:
         self._links = store.links(kbs)
         self._version = self._links.version()
-        self._end = lru_cache(REMEMBERED_WORDS)(self._find_end)
+        self._ends: OrderedDict[str, End] = OrderedDict()
 
     def paths(
         self, start: str, end: str, top: int = PathSettings.top, hops: int = PathSettings.hops
@@ -59,14 +34,27 @@ class PathFinder:
             if version == self._version:
                 return found
             self._version = version
-            self._end.cache_clear()
+            self._ends.clear()
 
-    def distance(self, start: str, end: str) -> tuple[int, float] | None:
+    def distance(self, start: str, end: str, hops: int = 2) -> tuple[int, float] | None:
         """The hops and cost of the shortest path of one hop or two, without fetching its facts."""
         one, other = self._end(start), self._end(end)
         if not one.names.keys().isdisjoint(other.names):
             return None
-        return nearest(*(side.ring for side in _apart(one, other)))
+        one, other = _apart(one, other)
+        return nearest(one.ring, other.ring, hops)
+
+    def prepare(self, words: Iterable[str]) -> None:
+        """Fetch these words' neighbours together, which is several times faster than one by one."""
+        self._ends |= find_ends(self._links, (word for word in words if word not in self._ends))
+        while len(self._ends) > REMEMBERED_WORDS:
+            self._ends.popitem(last=False)
+
+    def _end(self, word: str) -> End:
+        if word not in self._ends:
+            self.prepare([word])
+        self._ends.move_to_end(word)
+        return self._ends[word]
 
     def _search(self, start: str, end: str, top: int, hops: int) -> Paths:
         one, other = self._end(start), self._end(end)
@@ -80,38 +68,6 @@ class PathFinder:
             # Rounded, so that names and not the order of a sum decide between equal paths.
             paths = [_path(*walk) for walk in sorted((round(cost, 6), links) for cost, links in walks)[:top]]
         return Paths(list(one.names.values()), list(other.names.values()), paths)
-
-    def _find_end(self, word: str) -> _End:
-        spellings = list(dict.fromkeys([normalise(word, cased=True), normalise(word)]))
-        guesses = lemmas_of(spellings[-1])
-        known = {node.name: node for node in self._links.nodes([*spellings, *guesses])}
-        own, edges = self._with_edges({known[name].number: name for name in spellings if name in known})
-        degree = sum(known[name].degree for name in own.values())
-        likely = [
-            known[name] for name in guesses if name in known and known[name].degree > LEMMA_LEAD * degree
-        ]
-        lemmas, more = self._with_edges(self._stated_lemmas(own, edges, guesses) or _named(likely[:1]))
-        starts = dict.fromkeys(own, 0.0) | dict.fromkeys(lemmas, LEMMA_COST if own else 0.0)
-        edges = pa.concat_tables([edges, more])
-        if senses := _senses(starts, edges):
-            edges = pa.concat_tables([edges, self._links.edges(list(senses), None)])
-        return _End(own | lemmas, Ring.of(senses | starts, edges), edges)
-
-    def _with_edges(self, names: dict[int, str]) -> tuple[dict[int, str], pa.Table]:
-        """Those of the nodes that the chosen knowledge bases touch."""
-        edges = self._links.edges(list(names), None) if names else EDGE_SCHEMA.empty_table()
-        touched = pc.unique(edges["near"]).to_pylist()
-        return {node: name for node, name in names.items() if node in touched}, edges
-
-    def _stated_lemmas(self, own: dict[int, str], edges: pa.Table, guesses: list[str]) -> dict[int, str]:
-        """By FormOf: first those that the ending suggests too, then the heaviest."""
-        lemmas = edges["far"].filter(pc.and_(pc.equal(edges["relation"], FORM_OF), edges["forward"]))
-        links = self._links.links(list(own), lemmas.to_pylist()) if len(lemmas) else []
-        forms = (
-            link for link in links if link.relation == FORM_OF and link.forward and link.far_number not in own
-        )
-        ranked = sorted(forms, key=lambda link: (link.far not in guesses, -link.weight, link.far))
-        return dict(list({link.far_number: link.far for link in ranked}.items())[:MOST_LEMMAS])
 
     def _walks(self, one: Ring, routes: list[Route], other: Ring) -> Iterator[Walk]:
         """Each fact that joins the ends directly is a path. A longer route takes its cheapest facts."""
@@ -139,7 +95,7 @@ class PathFinder:
                     first, *rest = (step[0][1] for step in steps)
                     yield cost, [first.turned(), *rest]
 
-    def _from_word_to_word(self, one: _End, walks: list[Walk], other: _End) -> Iterator[Walk]:
+    def _from_word_to_word(self, one: End, walks: list[Walk], other: End) -> Iterator[Walk]:
         """Add the Sense edge at each end of a walk that is a synset."""
         first = self._sense_links(one, {links[0].near_number for _, links in walks})
         last = self._sense_links(other, {links[-1].far_number for _, links in walks})
@@ -148,7 +104,7 @@ class PathFinder:
             if start in first and end in last:
                 yield cost, [*(link.turned() for link in first[start]), *links, *last[end]]
 
-    def _sense_links(self, end: _End, nodes: set[int]) -> dict[int, list[Link]]:
+    def _sense_links(self, end: End, nodes: set[int]) -> dict[int, list[Link]]:
         """From each node to the word: its cheapest Sense edge, or nothing if it is the word itself."""
         senses = list(nodes - end.names.keys())
         links = self._links.links(senses, list(end.names)) if senses else []
@@ -161,27 +117,12 @@ class PathFinder:
         return found | {node: [] for node in end.names}
 
 
-def _senses(starts: dict[int, float], edges: pa.Table) -> dict[int, float]:
-    """The cost of starting at each synset of the words."""
-    edges = edges.filter(pc.and_(pc.equal(edges["relation"], SENSE), edges["forward"]))
-    costs = edge_costs(edges) + hub_cost(edges["degree"].to_numpy())
-    rows = zip(edges["near"].to_pylist(), edges["far"].to_pylist(), costs.tolist(), strict=True)
-    return {
-        far: cost
-        for cost, far in sorted(((starts[near] + cost, far) for near, far, cost in rows), reverse=True)
-    }
-
-
-def _apart(one: _End, other: _End) -> tuple[_End, _End]:
+def _apart(one: End, other: End) -> tuple[End, End]:
     """A synset of both words is a start of one alone, or a route could leave it and come back to it."""
     shared = one.ring.starts.keys() & other.ring.starts.keys()
     if words := shared & other.names.keys():  # a synset asked for by its name
         one = one.without(words)
     return one, other.without(shared - words) if shared else other
-
-
-def _named(nodes: list[Node]) -> dict[int, str]:
-    return {node.number: node.name for node in nodes}
 
 
 def _path(cost: float, links: list[Link]) -> GraphPath:

@@ -1,7 +1,8 @@
 """The cheapest routes between two sets of nodes, on numbers alone."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +35,17 @@ def hub_cost(degree: Any) -> Any:
     return HUB_COST * np.log2(degree)
 
 
+class Neighbours(NamedTuple):
+    """Of one node, once for each edge."""
+
+    nodes: Numbers
+    degrees: Numbers
+    costs: Costs
+
+
+_NONE = Neighbours(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+
+
 @dataclass(frozen=True)
 class Ring:
     """The neighbours of one end, in order of number, each with the cheapest step to it."""
@@ -45,14 +57,13 @@ class Ring:
     steps: Costs
 
     @classmethod
-    def of(cls, starts: dict[int, float], edges: pa.Table) -> "Ring":
-        near, far, degrees = (edges[name].to_numpy() for name in ("near", "far", "degree"))
-        numbers = sorted(starts)
-        costs = (
-            edge_costs(edges) + np.array([starts[node] for node in numbers])[np.searchsorted(numbers, near)]
-        )
+    def of(cls, starts: dict[int, float], around: Mapping[int, Neighbours]) -> "Ring":
+        parts = [
+            (around[node].nodes, around[node].degrees, around[node].costs + starts[node]) for node in starts
+        ]
+        far, degrees, costs = map(np.concatenate, zip(_NONE, *parts, strict=True))
         rows = _cheapest_of_each(far, costs)
-        rows = rows[~np.isin(far[rows], list(starts))]
+        rows = rows[(far[rows, None] != list(starts)).all(axis=1)]
         return cls(starts, far[rows], degrees[rows], costs[rows])
 
     def through(self, rows: Numbers) -> Costs:
@@ -64,11 +75,11 @@ class Ring:
         return rows[np.argsort(self.through(rows))]
 
 
-def nearest(one: Ring, other: Ring) -> tuple[int, float] | None:
-    """The steps and cost of the cheapest route of one step, else of two."""
+def nearest(one: Ring, other: Ring, hops: int) -> tuple[int, float] | None:
+    """The steps and cost of the cheapest route of one step, else of two if `hops` allows."""
     if direct := _one_step(one, other):
         return 1, float(min(direct)[0])
-    costs, _ = _two_steps(one, other)
+    costs = _two_steps(one, other)[0] if hops > 1 else _NONE.costs
     return (2, float(costs.min())) if len(costs) else None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
 from kee.errors import KeeError
@@ -10,6 +11,7 @@ from kee.files import DEFAULT_ENCODING, PathLike
 from kee.problems import Dataset
 from kee.settings import DEFAULT_MODEL
 from kee.solvers.settings import DEFAULT_DATASET, PAPER_SOLVERS, SOLVERS, SolverSettings, check_solver
+from kee.storage import writing
 from kee.workspace.scoring import Entrant, ScoringStage
 
 if TYPE_CHECKING:
@@ -112,8 +114,8 @@ class EvaluationStage(ScoringStage):
                 self.progress.task("Explaining the items", results[0].total) as advance,
             ):
                 items = []
-                for place in range(results[0].total):
-                    items.append(explainer.explain(place))
+                for item in explainer.explain_all():
+                    items.append(item)
                     advance(1)
                 sections.append(Section([explainer.with_causes(), *results[1:]], items))
         write_report(path, sections, note)
@@ -122,13 +124,10 @@ class EvaluationStage(ScoringStage):
 
 def _report_file(report: PathLike, source: "DataSource") -> Path:
     """Checked before the work, which may be long."""
-    from kee.storage import replacing
-
     path = Path(report).expanduser().absolute()
     if path.is_dir() or path.resolve() == source.path.resolve():
         raise KeeError(f"{path} is a folder or the data set itself. Name a file such as report.html.")
-    probe = path.with_name(f".{path.name}.probe")
-    with replacing(probe) as draft:
-        draft.touch()
-    probe.unlink()
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=path.parent).close()
     return path

@@ -77,10 +77,8 @@ class ScoringStage(SolvingStage, PathStage):
             if entrant.model != entrants[0].model:
                 self._stored_model_file(entrant.model)
         if not isinstance(content, Dataset):
-            for solver in filter(None, (entrant.solver for entrant in entrants)):
-                self.progress.note(
-                    f"{source.name} holds word pairs, so the vectors are scored, not {solver}."
-                )
+            for named in filter(None, (entrant.solver for entrant in entrants)):
+                self.progress.note(f"{source.name} holds word pairs, so the vectors are scored, not {named}.")
             return [Entrant(None, entrant.model) for entrant in entrants]
         suitable = solvers_for(content)
         checked = [
