@@ -67,9 +67,8 @@ def main():
     for kind in (None, *sorted({item["kind"] for item in items})):
         right = [item["right"] for item in items if kind in (None, item["kind"])]
         low, high = wilson_interval(sum(right), len(right))
-        print(
-            f"{kind or 'all'}: {sum(right)} of {len(right)}, {sum(right) / len(right):.2%} ({low:.1%} to {high:.1%})"
-        )
+        share = f"{sum(right) / len(right):.2%} ({low:.1%} to {high:.1%})"
+        print(f"{kind or 'all'}: {sum(right)} of {len(right)}, {share}")
     for clock in ("cpu", "wall"):
         seconds = sum(row[clock] for row in rows)
         print(f"{clock}: {seconds:.0f} s, {seconds / len(items):.2f} s a question")

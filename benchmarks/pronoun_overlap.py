@@ -12,7 +12,7 @@ from kee.corpus import corpus_files, read_blocks
 from kee.evaluation.datasets import DataSource
 from kee.files import DEFAULT_ENCODING
 from kee.progress import SILENT
-from kee.solvers.self_made import self_made_pairs
+from kee.solvers.self_made import hide_repeats, self_made_pairs
 from kee.solvers.settings import FitSettings
 
 SETS = ("pdp60", "wsc273", "pdp-samples.jsonl")
@@ -43,7 +43,10 @@ def main():
                 owners[run].append(f"{name} {problem.id}")
     for title, passages in (
         ("LitBank", DataSource("litbank", DEFAULT_ENCODING, SILENT).for_fitting()),
-        ("Self-made pairs", self_made_pairs(files, DEFAULT_ENCODING, FitSettings().pairs, lambda made: None)),
+        (
+            "Self-made pairs",
+            self_made_pairs(files, DEFAULT_ENCODING, FitSettings().pairs, lambda made: None, hide_repeats),
+        ),
     ):
         report(title, (" ".join(passage.words) for passage in passages), owners)
     report("Corpus", (block for file in files for block in read_blocks(file)), owners, CORPUS_STEP)

@@ -62,7 +62,7 @@ class OverlapFilter:
     def passages(self, passages: Iterable[Passage]) -> Iterator[Passage]:
         """A long document loses only the pairs near the shared words."""
         for words, pairs in passages:
-            runs = word_runs(list(map(str.lower, words)))
+            runs = word_runs(list(map(str.lower, words))) if self._pronoun_runs else ()
             shared = [start for start, run in enumerate(runs) if run in self._pronoun_runs]
             near = {place for start in shared for place in range(start - _MARGIN, start + RUN + _MARGIN)}
             kept = [pair for pair in pairs if pair.pronoun.start not in near]

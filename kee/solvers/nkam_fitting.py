@@ -72,24 +72,36 @@ class Examples:
         return binary_cross_entropy_with_logits(logits, torch.from_numpy(self.labels[batch]).to(self.device))
 
 
-def make_network(width: int, hidden: int) -> nn.Module:
+def make_network(width: int, hidden: int, dropout: float = 0) -> nn.Module:
     return nn.Sequential(
-        OrderedDict(hidden=nn.Linear(width, hidden), relu=nn.ReLU(), output=nn.Linear(hidden, 1))
+        OrderedDict(
+            hidden=nn.Linear(width, hidden),
+            relu=nn.ReLU(),
+            dropout=nn.Dropout(dropout),
+            output=nn.Linear(hidden, 1),
+        )
     )
 
 
 def fit_network(examples: Examples, settings: FitSettings, progress: Progress) -> FittedNetwork:
     """Stops once the loss on a tenth of the pairs, held out, no longer falls."""
-    random = np.random.default_rng(settings.seed)
     with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(settings.seed)
-        network = make_network(examples.width, settings.hidden).to(examples.device)
-    optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
+        torch.manual_seed(settings.seed)
+        return _fit(examples, settings, progress)
+
+
+def _fit(examples: Examples, settings: FitSettings, progress: Progress) -> FittedNetwork:
+    random = np.random.default_rng(settings.seed)
+    network = make_network(examples.width, settings.hidden, settings.dropout).to(examples.device)
+    optimiser = torch.optim.AdamW(
+        network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
+    )
     training, held_out = _split(len(examples))
     steps = max(math.ceil(len(training) / _BATCH), min(_FEWEST_STEPS, len(training)))
     best = FittedNetwork({}, 0, math.inf)
     with cpu_threads(settings.threads), progress.task("Fitting nkam", settings.epochs * steps) as advance:
         for epoch in range(1, settings.epochs + 1):
+            network.train()
             total = torch.zeros((), device=examples.device)
             for batch in np.array_split(random.permutation(training), steps):
                 optimiser.zero_grad()
@@ -100,7 +112,7 @@ def fit_network(examples: Examples, settings: FitSettings, progress: Progress) -
                 advance(1)
             if not total / steps < _DIVERGED_LOSS:
                 raise KeeError(f"Fitting diverged in pass {epoch}. Lower --learning-rate.")
-            loss = _mean_loss(examples, network, held_out) if len(held_out) else None
+            loss = _mean_loss(examples, network.eval(), held_out) if len(held_out) else None
             if loss is not None and best.held_out_loss is not None and loss >= best.held_out_loss:
                 break
             weights = {name: array.cpu().numpy().copy() for name, array in network.state_dict().items()}

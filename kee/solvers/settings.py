@@ -67,6 +67,13 @@ class AdapterSettings(BackboneSettings):
 @dataclass(frozen=True)
 class FitSettings(Settings):
     pairs: int = setting(300_000, "Pairs to make from the corpus, at most.", within=(2, 100_000_000))
+    corpus_pairs: str = setting(
+        "auto",
+        "Pairs that nkam makes from the corpus. auto: repeats, unless a data set is given.",
+        among=("auto", "repeats", "pronouns"),
+    )
+    dropout: float = setting(0.0, "Share of the units dropped while fitting.", within=(0, 0.95))
+    weight_decay: float = setting(0.0, "AdamW's weight decay.", within=(0, 100))
     hidden: int = setting(300, "Hidden units.", within=(1, 16_384))
     epochs: int = setting(5, "Passes over the pairs, at most.", within=(1, math.inf))
     learning_rate: float = setting(1e-3, "Adam's learning rate.", within=(1e-9, 1e9))

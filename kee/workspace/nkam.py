@@ -1,7 +1,7 @@
 """Fitting and loading the paper's pronoun solvers."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,8 @@ from kee.workspace.base import WorkspaceBase
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
+    from kee.evaluation.overlap import OverlapFilter
+    from kee.solvers.pairs import Passage
     from kee.vectors import Vectors
 
 
@@ -51,30 +53,25 @@ class NkamStage(WorkspaceBase):
     def _fit_nkam(
         self, sources: Sequence["DataSource"], model: str, device: str, settings: FitSettings
     ) -> FitResult:
-        """With no data set, on pairs made from the model's corpus."""
         began = time.perf_counter()
         vectors = self.vectors(model)
-        source = sources[0] if sources else None
-        inputs = _fit_inputs(vectors, source, settings)
+        inputs = _fit_inputs(vectors, sources, settings)
 
+        from kee.evaluation.overlap import OverlapFilter
         from kee.solvers.device import choose_device
         from kee.solvers.nkam_fitting import Examples, fit_network
-        from kee.solvers.self_made import self_made_pairs
 
-        chosen = choose_device(device)
-        with self.progress.task("Making pairs", None if source else settings.pairs) as advance:
-            if source:
-                passages = source.for_fitting()
-            else:
-                files, encoding = _corpus_of(vectors)
-                passages = self_made_pairs(files, encoding, settings.pairs, advance)
-            examples = Examples(vectors, passages, chosen)
-        examples.check(str(source.path) if source else "The model's corpus")
+        chosen, guard = choose_device(device), OverlapFilter(source.path for source in sources)
+        examples = Examples(vectors, self._nkam_passages(sources, vectors, settings, guard), chosen)
+        if guard.dropped:
+            self.progress.note(guard.note())
+        examples.check(" with ".join(str(source.path) for source in sources) or "The model's corpus")
+        names = [source.name for source in sources] + ["its corpus"] * _uses_corpus(sources, settings)
         network = fit_network(examples, settings, self.progress)
         result = FitResult(
             "nkam",
             model,
-            source.name if source else None,
+            ", ".join(names) if sources else None,
             pairs=len(examples),
             positive_pairs=int(examples.labels.sum()),
             known_words=examples.contexts.known_share,
@@ -86,13 +83,37 @@ class NkamStage(WorkspaceBase):
         save_arrays(self._nkam_file(model), network.weights, {"inputs": inputs, "result": asdict(result)})
         return result
 
+    def _nkam_passages(
+        self,
+        sources: Sequence["DataSource"],
+        vectors: "Vectors",
+        settings: FitSettings,
+        guard: "OverlapFilter",
+    ) -> Iterator["Passage"]:
+        from kee.solvers.pairs import problem_pairs
+        from kee.solvers.self_made import hide_repeats, self_made_pairs
+        from kee.solvers.settled_pronouns import settled_pronouns
+
+        for source in sources:
+            with self.progress.task(f"Reading {source.name}"):
+                if source.dataset:
+                    yield from problem_pairs(guard.problems(source.problems(PronounProblem)))
+                else:
+                    yield from guard.passages(source.for_fitting())
+        if _uses_corpus(sources, settings):
+            make = settled_pronouns if settings.corpus_pairs == "pronouns" else hide_repeats
+            with self.progress.task("Making pairs", settings.pairs) as advance:
+                yield from guard.passages(
+                    self_made_pairs(*_corpus_of(vectors), settings.pairs, advance, make)
+                )
+
     def _nkam_is_current(self, sources: Sequence["DataSource"], model: str, settings: FitSettings) -> bool:
         try:
             vectors = self.vectors(model)
             _, inputs = self._stored_nkam(model, vectors)
         except KeeError:
             return False
-        return inputs == _fit_inputs(vectors, sources[0] if sources else None, settings)
+        return inputs == _fit_inputs(vectors, sources, settings)
 
     def _paper_solver(self, name: str, model: str, source: "DataSource | None") -> Solver[PronounProblem]:
         from kee.solvers.combined import Combined
@@ -142,6 +163,11 @@ def _corpus_of(vectors: "Vectors") -> tuple[list[Path], str]:
     return files, vectors.record.get("settings", {}).get("encoding", DEFAULT_ENCODING)
 
 
-def _fit_inputs(vectors: "Vectors", source: "DataSource | None", settings: FitSettings) -> dict[str, Any]:
-    files = corpus_files([source.path]) if source else _corpus_of(vectors)[0]
+def _uses_corpus(sources: Sequence["DataSource"], settings: FitSettings) -> bool:
+    return not sources or settings.corpus_pairs != "auto"
+
+
+def _fit_inputs(vectors: "Vectors", sources: Sequence["DataSource"], settings: FitSettings) -> dict[str, Any]:
+    files = [file for source in sources for file in corpus_files([source.path])]
+    files += _corpus_of(vectors)[0] if _uses_corpus(sources, settings) else []
     return {"vectors": vectors.fingerprint, "data": list(map(file_hash, files)), "settings": asdict(settings)}

@@ -28,11 +28,23 @@ def test_fitting_stops_when_the_held_out_loss_rises(workspace, vectors, planted)
     assert workspace.fit(dataset=path, epochs=20).epochs == 1
 
 
+def test_several_data_sets_and_the_corpus_are_fitted_together(cli, workspace, make_model, corpus, planted):
+    make_model(corpus=[corpus])
+    corpus.write_text("Then Mr. Gray saw the woman, and she slept.")
+    sets = [planted(5, 1), planted(7, 2)]
+    assert workspace.fit(dataset=sets, **QUICK).pairs == 24
+    assert not workspace.fit_is_current(dataset=sets[:1], **QUICK)
+    assert (
+        cli.json("fit", "--dataset", sets[0], "--dataset", sets[1], "--corpus-pairs", "pronouns")["pairs"]
+        == 26
+    )
+
+
 def test_the_seed_decides_the_weights(workspace, make_model, corpus):
     make_model(corpus=[corpus])
 
     def weights(seed):
-        workspace.fit(seed=seed, **QUICK)
+        workspace.fit(seed=seed, dropout=0.3, **QUICK)
         return workspace._stored_nkam("default", workspace.vectors())[0]["hidden.weight"].tobytes()
 
     assert weights(1) == weights(1) != weights(2)

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from kee import KeeError
 from kee.evaluation.conll import read_conll
-from kee.solvers.self_made import _hide_repeats, self_made_pairs
+from kee.solvers.plain_mentions import Stretch
+from kee.solvers.self_made import hide_repeats, self_made_pairs
+from kee.solvers.settled_pronouns import settled_pronouns
 
 STORY = "Ann:(0(1) 's dog:0) bit Bob:(2) . / It:(0) ran . / Rain fell . / He:(2) did n't . / It:(0) hid ."
 PAIRS = [
@@ -92,7 +94,7 @@ def test_a_faulty_file_is_refused(tmp_path, text, message):
 def test_a_repeated_name_or_noun_is_hidden(tmp_path):
     path = tmp_path / "corpus.txt"
     path.write_text("Once Mr. Gray met Ida by the gate of the farm.\nThen Ida shut the old gate and left.")
-    passages = list(self_made_pairs([path], "utf-8", 100, lambda made: None))
+    passages = list(self_made_pairs([path], "utf-8", 100, lambda made: None, hide_repeats))
     assert [pair[1:] for pair in worded(passages)] == [
         ("Ida", True),
         ("Mr Gray", False),
@@ -106,13 +108,44 @@ def test_a_repeated_name_or_noun_is_hidden(tmp_path):
 def test_files_share_the_limit(corpus, tmp_path):
     other = tmp_path / "other.txt"
     other.write_text("the cow and the ram and " * 100)
-    pairs = worded(self_made_pairs([corpus, other], "utf-8", 60, lambda made: None))
+    pairs = worded(self_made_pairs([corpus, other], "utf-8", 60, lambda made: None, hide_repeats))
     assert 58 <= len(pairs) <= 60
     assert sum(candidate in ("the cow", "the ram") for _, candidate, _ in pairs) == 30
 
 
-@given(st.lists(st.sampled_from(["the", "cat", "hen", "Ida", "Al's", "Mr.", "and", ".", "“"]), max_size=60))
-def test_each_made_passage_has_one_right_candidate_before_its_pronoun(parts):
-    for words, pairs in _hide_repeats(" ".join(parts), set()):
+def test_a_pronoun_that_gender_settles_gives_pairs_that_gender_cannot():
+    text = "It rained. Then Mr. Gray met the girl. She took his hat, and he thanked her."
+    passages = list(settled_pronouns(Stretch(text, set())))
+    assert [name for _, name, same in worded(passages) if same] == [
+        "the girl",
+        "Mr Gray",
+        "Mr Gray",
+        "the girl",
+    ]
+    assert {" ".join(words[6:]).lower() for words, _ in passages} == {
+        "she took her hat and she thanked her",
+        "he took his hat and he thanked him",
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Then Mr. Gray met the boy and the girl. He left.",
+        "Then he told Mr. Gray of the girl, and he left.",
+        "Then Mr. Gray met the girl. Rain fell. Wind blew. He left.",
+    ],
+)
+def test_a_pronoun_that_could_mean_someone_else_gives_none(text):
+    assert not list(settled_pronouns(Stretch(text, set())))
+
+
+PARTS = ["the", "cat", "the girl", "Ida", "Al's", "Mr.", "Mr. Gray", "he", "her", "and", ".", "“"]
+
+
+@pytest.mark.parametrize("make", [hide_repeats, settled_pronouns])
+@given(st.lists(st.sampled_from(PARTS), max_size=60))
+def test_each_made_passage_has_one_right_candidate_before_its_pronoun(make, parts):
+    for words, pairs in make(Stretch(" ".join(parts), set())):
         assert sum(pair.same for pair in pairs) == 1 < len(pairs)
         assert all(0 <= c.start < c.end <= p.start < len(words) for p, c, _ in pairs)

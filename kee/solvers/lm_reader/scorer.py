@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from torch import Tensor
@@ -34,7 +34,9 @@ class Scorer(ABC):
         self.limit = min(getattr(model.config, "max_position_embeddings", _LONGEST_INPUT), _LONGEST_INPUT)
         """The most tokens in a passage and a question together."""
         labels = [self.tokens(f"({letter})") for letter in LETTERS]
-        self.lead: Tokens = list(commonprefix(labels))  # type: ignore[arg-type]
+        self.lead: Tokens = [
+            step[0] for step in takewhile(lambda s: len(set(s)) == 1, zip(*labels, strict=False))
+        ]
         """What the model writes before the letter."""
         self.letters = [token for label in labels for token in label[len(self.lead) :][:1]]
         if len(set(self.letters)) < len(LETTERS):

@@ -46,10 +46,10 @@ class CausalScorer(Scorer):
     @torch.inference_mode()
     def score(self, passage: str, questions: Sequence[Question]) -> list[Tensor]:
         story = _batch(self._before + self.tokens(passage), self.model)
-        cache, logits = self.model(story, use_cache=True, logits_to_keep=1).past_key_values, []
+        cache, logits = self.model(story, use_cache=True, logits_to_keep=1).cache, []
         for question in questions:
             prompt = _batch(self.tokens(f"\n\n{question.prompt()}") + self._after, self.model)
-            output = self.model(prompt, past_key_values=deepcopy(cache), logits_to_keep=1)
+            output = self.model(prompt, cache=deepcopy(cache), logits_to_keep=1)
             logits.append(output.logits[0, -1, self.letters[: len(question.options)]])
         return logits
 
