@@ -15,12 +15,13 @@ from resolve_data import texts
 
 from kee import Workspace
 from kee.evaluation.conll import MarkedText
+from kee.resolution.handover import MOST_CANDIDATES
 from kee.resolution.labelled import Gold
 from kee.resolution.settings import Request, ResolveSettings
 from kee.solvers.salience.pronouns import FAMILY, IT, THEY
 
 BANDS = (0, 0.5, 0.7, 0.9, 1.01)
-FIELDS = "text family counts listed candidates right confidence"
+FIELDS = "text family counts listed shortlisted candidates right confidence"
 
 
 def opening(marked, characters):
@@ -50,6 +51,7 @@ def outcomes(resolver, marked_texts):
                 FAMILY[result.text[start:end].lower()],
                 gold.has_antecedent(start, entity),
                 any(right),
+                any(right[:MOST_CANDIDATES]),
                 len(right),
                 answered and right[pronoun.choice],
                 pronoun.confidence if answered else 0,
@@ -83,6 +85,7 @@ def report(rows):
     groups |= {"it": counted[counted.family == IT], "they": counted[counted.family == THEY]}
     for name, group in groups.items():
         print(f"  {name}: among the candidates {share(group, 'listed')}; right {share(group, 'right')}")
+    print(f"  among the first {MOST_CANDIDATES}: {share(counted, 'shortlisted')}")
     print(f"  candidates for a pronoun: {counted.candidates.mean():.1f}")
     print(f"  among the candidates, of every marked pronoun: {share(rows, 'listed')}")
     answered = rows[rows.confidence >= ResolveSettings().threshold]

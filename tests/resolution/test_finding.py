@@ -12,7 +12,8 @@ from kee.solvers.salience.phrases import Kind
 from kee.solvers.salience.tokens import LONGEST_SENTENCE, split_sentences
 from kee.solvers.substitution import is_possessive, possessive
 
-WORDS = """he She it its They her herself he's they’re Tom Mr. Ann's the a dog boys' and of saw was that one
+WORDS = """he She it its They her herself he's they’re Tom Mr. Ann's the a dog boys' and of saw was that
+one n't
 's ' " “ ” , . ? -- ( ) _ 😀 👩‍👩‍👧 é İ 3.5 - &"""
 GAPS = [" ", " ", " ", "", "  ", "\r\n", "\n\n", "\t", "\N{NO-BREAK SPACE}"]
 PROSE = st.lists(st.tuples(st.sampled_from(WORDS.split()), st.sampled_from(GAPS)).map("".join), min_size=8)

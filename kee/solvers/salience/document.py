@@ -26,7 +26,8 @@ class Document:
             assign_roles(sentence, phrases)
             self.phrases.append(entities.add(sentence, phrases))
             for phrase in phrases:
-                if phrase.kind == Kind.PRONOUN and phrase.head.word in FAMILY:
+                is_whole_word = not text[phrase.end : phrase.end + 1].isalnum()  # not the "he" of "hen't"
+                if phrase.kind == Kind.PRONOUN and phrase.head.word in FAMILY and is_whole_word:
                     (self.dummies if is_dummy(sentence, phrase.first) else self.pronouns).append(phrase)
         self.entities = entities.all
         self._starts = [sentence[0].start for sentence in self.sentences]

@@ -9,7 +9,7 @@ from itertools import pairwise
 from kee.solvers.mentions import word_set
 from kee.solvers.salience.lexicon import entry, singular
 from kee.solvers.salience.tokens import Token
-from kee.solvers.salience.traits import Traits, combined, name_traits, noun_traits
+from kee.solvers.salience.traits import CLASSES, Traits, combined, name_traits, noun_traits
 
 _MODIFIERS = r"(?:R?[JC](?:[,K](?=R?J))?){0,6}"
 _PHRASE = re.compile(
@@ -19,7 +19,9 @@ _JOINS_NAMES = word_set("de van von der da di du la le bin al &")
 _QUANTITIES = word_set(
     "one two three four five six both many few several some most all each none those these"
 )
-_HEADLESS = _QUANTITIES | word_set("other another latter former first second third last eldest youngest")
+_HEADLESS = (
+    _QUANTITIES | CLASSES | word_set("other another latter former first second third last eldest youngest")
+)
 _NO_REFERENT = word_set("course fact instance example front spite order behalf sake while least")
 _NOT_THIRD_PERSON = word_set("i me myself we us you")
 _BEFORE_NAMES = word_set("both either neither")

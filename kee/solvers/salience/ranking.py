@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kee.solvers.context_solver import softmax
+import numpy as np
+
 from kee.solvers.salience.discourse import Discourse
 from kee.solvers.salience.document import Document
 from kee.solvers.salience.features import Features
@@ -44,6 +45,7 @@ def rank_pronouns(document: Document, network: Network, wanted: Iterable[Phrase]
 
 def _rank(pronoun: Phrase, candidates: list[Phrase], features: Features, network: Network) -> Ranking:
     rows = features.rows(pronoun, candidates)
-    shares = softmax(network.scores(rows))[1:]
+    scores = network.scores(rows)
+    shares = np.exp(scores - np.logaddexp.reduce(scores))[1:]
     order = (-shares).argsort(kind="stable")
     return Ranking(pronoun, [candidates[i] for i in order], shares[order].tolist(), rows[[0, *(order + 1)]])

@@ -124,6 +124,8 @@ def usual_tag(word: str) -> str:
         return _LETTERS.get(penn.partition("|")[0], "R")
     if entry(word).noun:
         return "N"
+    if usual_tags().get(re.sub("^(out|over|under|mis|re)", "", word)) == "VBD":
+        return "E"
     if "-" in word and usual_tag(word.rpartition("-")[2] or "-") in "EG":
         return "J"
     return next((tag for ending, tag in _ENDINGS if ending.search(word)), "N")

@@ -27,7 +27,13 @@ TITLES = word_set(
     master officer detective mayor nurse coach old little poor young dear"""
 )
 _ANY_NUMBER = word_set("sheep fish deer aircraft series species offspring data media staff salmon")
-_PLURAL = word_set("police people cattle folk poultry clergy these those both many few several others all")
+CLASSES = word_set(
+    "poor rich elderly homeless wounded military english french dutch chinese japanese british"
+)
+"""Adjectives that name people: "the poor"."""
+_PLURAL = CLASSES | word_set(
+    "police people cattle folk poultry clergy these those both many few several others all"
+)
 _PEOPLE = word_set("people folk folks police others one other those latter former")
 _COMPANIES = word_set("inc ltd co corp llc plc")
 _NOT_COMPOUNDS_OF_MAN = word_set("human german roman shaman freshman chairman layman talisman ottoman")
