@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from os import PathLike as OsPath
+from os import fspath
 from typing import TYPE_CHECKING, Any, Protocol
 
 from kee.files import PathLike
 from kee.settings import DEFAULT_MODEL
+from kee.solvers.reading.settings import READER_SETTINGS
 from kee.solvers.settings import (
     DEFAULT_DEVICE,
     FITTED_SOLVERS,
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
 
 Datasets = PathLike | Sequence[PathLike] | None
-FIT_SETTINGS = {"nkam": FitSettings, "lm": AdapterSettings}
+FIT_SETTINGS = {"nkam": FitSettings, "lm": AdapterSettings, **READER_SETTINGS}
 
 
 class Fitted(Protocol):
@@ -43,6 +45,11 @@ class FittingStage(SolvingStage):
             adapting = AdapterSettings.of(options)
             sources = self._data_sources(dataset or "winogrande", adapting.encoding)
             return self._fit_adapter(sources, model, device, adapting)
+        if solver in READER_SETTINGS:
+            reading = READER_SETTINGS[solver].of({**options, "dev": fspath(options.get("dev") or "")})
+            self._stored_model_file(model)
+            sources = self._data_sources(dataset or "mcscript", reading.encoding)
+            return self._fit_reader(solver, sources, model, device, reading)
         settings = FitSettings.of(options)
         self._stored_model_file(model)  # before a download is spent on it
         return self._fit_nkam(self._data_sources(dataset, settings.encoding), model, device, settings)

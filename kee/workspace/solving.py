@@ -8,17 +8,19 @@ from kee.files import PathLike
 from kee.problems import Solver
 from kee.solvers.settings import (
     CAUSAL_SOLVERS,
+    FITTED_READERS,
     SolverSettings,
 )
 from kee.workspace.causal import CausalStage
 from kee.workspace.hybrid import HybridStage
 from kee.workspace.lm_reader import LmReaderStage
+from kee.workspace.reading import ReadingStage
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
 
 
-class SolvingStage(CausalStage, HybridStage, LmReaderStage):
+class SolvingStage(CausalStage, HybridStage, LmReaderStage, ReadingStage):
     @contextmanager
     def _solver(
         self, name: str, model: str, settings: SolverSettings, source: "DataSource | None" = None
@@ -33,6 +35,9 @@ class SolvingStage(CausalStage, HybridStage, LmReaderStage):
             yield Salience()
         elif name == "lm-reader":
             yield self._lm_reader(settings)
+        elif name in FITTED_READERS:
+            with self._reading_solver(name, model, settings.device, source) as reader:
+                yield reader
         elif name == "hybrid":
             with self._hybrid_solver(model, settings, source) as hybrid:
                 yield hybrid
