@@ -15,9 +15,9 @@ from kee.workspace.base import WorkspaceBase
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
-    from kee.solvers.lm.fitting import AdapterFit
     from kee.solvers.lm.adapter import Arrays
     from kee.solvers.lm.cloze import MaskedModel
+    from kee.solvers.lm.fitting import AdapterFit
     from kee.solvers.lm.solver import LanguageModelSolver
 
 SHIPPED_ADAPTER = Path(__file__).parents[1] / "data" / "lm.json"

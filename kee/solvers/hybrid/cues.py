@@ -8,6 +8,7 @@ import numpy as np
 
 from kee.problems import PronounProblem, Solver
 from kee.solvers.agreement import AGREEMENT_FEATURES, agreement
+from kee.solvers.salience.pronouns import FAMILY, THEY
 from kee.solvers.salience.solver import Salience
 
 # Below this, a low share mostly means a clash, which has cues of its own.
@@ -38,10 +39,15 @@ def by_length(problem: PronounProblem, cue: Cue) -> list[Cue]:
     return [cue._replace(feature=f"{cue.feature}, {name}", value=cue.value * s) for name, s in shares.items()]
 
 
-def solver_cues(name: str, solver: Solver[PronounProblem], problems: Sequence[PronounProblem]) -> list[list[Cue]]:
+def solver_cues(
+    name: str, solver: Solver[PronounProblem], problems: Sequence[PronounProblem]
+) -> list[list[Cue]]:
     """Shares are bounded, so one weight suits any model's vectors."""
     return [
-        [Cue(name, i, share, name, "the words around it suit the pronoun's") for i, share in enumerate(p.scores)]
+        [
+            Cue(name, i, share, name, "the words around it suit the pronoun's")
+            for i, share in enumerate(p.scores)
+        ]
         if p.choice is not None and not p.flags
         else []
         for p in solver.solve(problems)
@@ -66,9 +72,12 @@ def agreement_cues(problems: Sequence[PronounProblem]) -> list[list[Cue]]:
 
 
 def _clashes(problem: PronounProblem) -> list[Cue]:
-    table = agreement(problem)
+    # Up to a half says only that the lexicon is unsure, as it is of most names.
+    table = np.maximum(2 * agreement(problem) - 1, 0)
+    # A shop or a country is often "they", while no plural is "it".
+    milder = {"number clashes": "they for one thing"} if FAMILY.get(problem.pronoun.lower()) == THEY else {}
     return [
-        Cue(name, int(choice), -float(table[choice, column]), "agreement", name)
+        Cue(milder.get(name, name), int(choice), -float(table[choice, column]), "agreement", name)
         for column, name in enumerate(AGREEMENT_FEATURES)
         if name.endswith(("clashes", "one man or woman"))
         for choice in np.flatnonzero(table[:, column])

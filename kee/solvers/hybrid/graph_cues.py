@@ -95,7 +95,8 @@ def _predicates(mentions: Mentions, span: Span | None, known: Mapping[str, float
         found += [Predicate(base, _role(passive, after[:i])) for base in content_words(word, known)]
     before = list(clause(range(span.start - 1, span.start - 3 - _WORDS_BEFORE, -1)))
     for i, word in enumerate(before[:_WORDS_BEFORE]):
-        found += [Predicate(base, _role(True, before[i:])) for base in content_words(word, known)]
+        role = _role("by" not in before[:i], before[i:])
+        found += [Predicate(base, role) for base in content_words(word, known)]
     return list(dict.fromkeys(found))
 
 

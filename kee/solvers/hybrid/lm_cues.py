@@ -64,7 +64,10 @@ def _narrowed(problem: PronounProblem, choices: list[int]) -> PronounProblem:
     near = shortened(replace(problem, candidates=tuple(names), spans=(), priors=()), _RUNNING_TEXT)
     short = list(map(_short_name, names))
     heads = [name.split()[-1].lower() for name in short]
-    told_apart = (brief if heads.count(head) == 1 else name for name, brief, head in zip(names, short, heads, strict=True))
+    told_apart = (
+        brief if heads.count(head) == 1 else name
+        for name, brief, head in zip(names, short, heads, strict=True)
+    )
     return replace(near, candidates=tuple(told_apart))
 
 

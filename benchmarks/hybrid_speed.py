@@ -1,0 +1,104 @@
+"""hybrid beside a plain transformers loop on the same weights, and a check of the words that it cites.
+
+KEE_DATA=DATA python benchmarks/hybrid_speed.py speed|evidence WORKSPACE DATASET
+"""
+
+import argparse
+import random
+import re
+import time
+from dataclasses import replace
+
+import numpy as np
+import torch
+from hybrid_data import dataset
+
+from kee import Workspace
+from kee.progress import SILENT
+from kee.solvers.lm.adapter import merge
+from kee.solvers.lm.loading import load_masked
+from kee.solvers.lm.slots import slot_of
+from kee.solvers.settings import DEFAULT_BACKBONE, SolverSettings
+from kee.storage import load_arrays
+from kee.workspace.language_model import SHIPPED_ADAPTER
+
+
+@torch.inference_mode()
+def plain_choice(model, tokeniser, problem):
+    """One float32 pass for each candidate."""
+    slot, means = slot_of(problem), []
+    for filling in slot.fillings:
+        start = len(slot.before) + len(filling.article)
+        coded = tokeniser(slot.before + "".join(filling) + slot.after, return_tensors="pt")
+        gap = range(coded.char_to_token(start), coded.char_to_token(start + len(filling.name) - 1) + 1)
+        target = coded.input_ids[0, gap]
+        coded.input_ids[0, gap] = tokeniser.mask_token_id
+        means.append(model(**coded).logits[0, gap].log_softmax(-1)[range(len(gap)), target].mean())
+    return int(torch.stack(means).argmax())
+
+
+def timed(label, answer, data):
+    answer(data.problems[:2])
+    wall, cpu = time.perf_counter(), time.process_time()
+    choices = np.array(answer(data.problems))
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    print(
+        f"{label}: {np.mean(choices == data.answers):.1%}, {len(choices) / cpu:.2f} a CPU second ({wall:.0f} s wall)"
+    )
+    return choices
+
+
+def speed(workspace, data):
+    with workspace._solver("hybrid", "default", SolverSettings(evidence="brief")) as solver:
+        ours = timed("hybrid", lambda problems: [p.choice for p in solver.solve(problems)], data)
+    model, tokeniser = load_masked(DEFAULT_BACKBONE, SILENT)
+    merge(model, load_arrays(SHIPPED_ADAPTER, "")[0])
+    plain = timed("plain loop", lambda problems: [plain_choice(model, tokeniser, p) for p in problems], data)
+    print(f"The same answer to {np.sum(ours == plain)} of {len(ours)}")
+
+
+def without(problem, word):
+    before, after = problem.text[: problem.offset], problem.text[problem.offset + len(problem.pronoun) :]
+    before, after = (re.sub(rf"\b{re.escape(word)}\b ?", "", part) for part in (before, after))
+    return replace(problem, text=before + problem.pronoun + after, offset=len(before))
+
+
+def evidence(workspace, data, count=60):
+    draw = random.Random(1)
+    problems = draw.sample(data.problems, count)
+    citing, brief = (
+        workspace._lm_solver("default", SolverSettings(evidence=e), None) for e in ("words", "brief")
+    )
+    citing.read(problems[:2])
+    began = time.process_time()
+    readings = citing.read(problems)
+    print(f"lm with words: {count / (time.process_time() - began):.2f} a CPU second")
+    cited = [(problem, reading) for problem, reading in zip(problems, readings, strict=True) if reading.words]
+
+    def other(problem, reading):
+        taken = " ".join([problem.pronoun, *problem.candidates, reading.words[0].text]).lower().split()
+        return draw.choice([word for word in re.findall(r"\w+", problem.text) if word.lower() not in taken])
+
+    for label, pick in (
+        ("first cited word", lambda _, reading: reading.words[0].text),
+        ("another word", other),
+    ):
+        after = brief.read([without(problem, pick(problem, reading)) for problem, reading in cited])
+        falls = []
+        for (_, reading), changed in zip(cited, after, strict=True):
+            second, best = reading.scores.argsort()[-2:]
+            falls.append(np.subtract(*(one.scores[best] - one.scores[second] for one in (reading, changed))))
+        print(
+            f"Without {label}: the lead falls in {np.sum(np.array(falls) > 0)} of {len(falls)}, mean {np.mean(falls):.2f}"
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=("speed", "evidence"))
+    parser.add_argument("workspace")
+    parser.add_argument("dataset")
+    arguments = parser.parse_args()
+    {"speed": speed, "evidence": evidence}[arguments.step](
+        Workspace(arguments.workspace), dataset(arguments.dataset)
+    )
