@@ -36,7 +36,7 @@ ORIGIN = (
 
 @cache
 def agreement_weights():
-    """Fitted apart. The language model never sees the pronoun, so a clash is news to it however sure it is."""
+    """Fitted apart: the language model never sees the pronoun, so a clash is news to it however sure."""
     items = agreement_problems()
     cues = agreement_cues([item.problem for item in items])
     return likeliest([(item, Opinion(own, [], ())) for item, own in zip(items, cues, strict=True)], (), {})
@@ -98,9 +98,7 @@ def show(label, results, intervals=False):
         )
     every = np.concatenate(list(results.values()))
     sure = every[every[:, 1] >= 0.9, 0]
-    print(
-        f"| {label} | {' | '.join(cells)} | {100 * every[:, 0].mean():.1f} | {sure.sum():.0f} of {len(sure)} |"
-    )
+    print(f"| {label} | {' | '.join(cells)} | {every[:, 0].mean():.1%} | {sure.sum():.0f} of {len(sure)} |")
 
 
 def header(sets):

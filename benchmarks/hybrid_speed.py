@@ -42,9 +42,7 @@ def timed(label, answer, data):
     wall, cpu = time.perf_counter(), time.process_time()
     choices = np.array(answer(data.problems))
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(
-        f"{label}: {np.mean(choices == data.answers):.1%}, {len(choices) / cpu:.2f} a CPU second ({wall:.0f} s wall)"
-    )
+    print(f"{label}: {np.mean(choices == data.answers):.1%}, {len(choices) / cpu:.2f} a CPU s ({wall:.0f} s)")
     return choices
 
 
@@ -89,7 +87,7 @@ def evidence(workspace, data, count=60):
             second, best = reading.scores.argsort()[-2:]
             falls.append(np.subtract(*(one.scores[best] - one.scores[second] for one in (reading, changed))))
         print(
-            f"Without {label}: the lead falls in {np.sum(np.array(falls) > 0)} of {len(falls)}, mean {np.mean(falls):.2f}"
+            f"Without {label}: the lead falls in {np.mean(np.array(falls) > 0):.0%}, by {np.mean(falls):.2f}"
         )
 
 

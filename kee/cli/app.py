@@ -112,7 +112,7 @@ def settings_options(settings: type[Settings]) -> Callable[[Function], Function]
 
 
 def options_by_kind(kinds: Mapping[str, type[Settings]]) -> Callable[[Function], Function]:
-    """The options of several kinds of settings. One not given is None, since its default depends on the kind."""
+    """The options of several kinds of settings. One not given is None, as its default is the kind's."""
     entries: dict[str, dict[str, dataclasses.Field[Any]]] = {}
     for kind, settings in kinds.items():
         for entry in dataclasses.fields(settings):

@@ -45,7 +45,7 @@ class AdapterResult:
         return (
             f"Fitted lm's adapter for {self.backbone} on {self.problems:,} problems from {self.dataset}, "
             f"in {self.seconds:.1f} s on {self.device}.\n"
-            f"Training accuracy at the end: {self.accuracy:.1%}. With --model {self.model}, lm and hybrid use it."
+            f"Training accuracy at the end: {self.accuracy:.1%}. It serves --model {self.model}."
         )
 
 
