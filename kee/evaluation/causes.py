@@ -183,11 +183,10 @@ def _verdict(votes: list[_Vote], unknown: list[str], missing: str) -> Diagnosis:
         if not helps:
             return Diagnosis(MISLEADING_EDGE, f"The strongest fact points the wrong way: {link.path}.")
         if obeyed:
-            return Diagnosis(OUTVOTED, f"{link.path} points the right way, but other evidence weighed more.")
+            return Diagnosis(OUTVOTED, f"A fact points the right way, but other evidence won: {link.path}.")
         why = "the model was not trained on it" if unseen else "the vectors do not follow it"
-        return Diagnosis(
-            NOT_OBEYED, f"{link.path} points the right way, but {why} (cosine {link.cosine:.2f})."
-        )
+        reason = f"A fact points the right way, but {why} (cosine {link.cosine:.2f}): {link.path}."
+        return Diagnosis(NOT_OBEYED, reason)
     if unknown:
         return Diagnosis(UNKNOWN_WORD, f"The model has no vector for {', '.join(unknown)}.")
     return Diagnosis(NO_KNOWLEDGE, missing)

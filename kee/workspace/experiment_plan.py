@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kee.catalogue import resolve
 from kee.corpus import corpus_files
 from kee.errors import KeeError
-from kee.files import file_hash
-from kee.problems import Dataset
+from kee.files import DEFAULT_ENCODING, file_hash
+from kee.problems import ChoiceProblem, Dataset, PronounProblem
 from kee.solvers.settings import DEFAULT_DEVICE, FITTED_READERS, NKAM_SOLVERS
 from kee.workspace.experiment_cells import Base, Cell, Laboratory, Test, key_of
 from kee.workspace.experiment_recipe import Fit, Grid, fitted_part
@@ -72,7 +72,7 @@ class Planner:
         tests = []
         for solver in dict.fromkeys(solvers):
             fit = self._fit(solver) if solver else None
-            inputs = [data, step.encoding, solver, fit and [self._fit_data(fit), fit.options]]
+            inputs = [data, step.encoding, solver, fit and [self._fit_data(solver, fit), fit.options]]
             tests.append(Test(key_of(inputs), name, dataset, step.encoding, solver, fit))
         return tests
 
@@ -80,12 +80,20 @@ class Planner:
         plain = Fit([], DEFAULT_DEVICE, {}) if solver in (*NKAM_SOLVERS, *FITTED_READERS) else None
         return self._grid.fits.get(fitted_part(solver), plain)
 
-    def _fit_data(self, fit: Fit) -> list[list[str]]:
+    def _fit_data(self, solver: str | None, fit: Fit) -> list[list[str]]:
         if fit.device != DEFAULT_DEVICE:
             from kee.solvers.device import choose_device
 
             choose_device(fit.device)
-        sources = self._laboratory._data_sources(fit.datasets, self._grid.evaluate.encoding)
+        names = [*fit.datasets, *filter(None, [fit.options.get("dev")])]
+        sources = self._laboratory._data_sources(names, fit.options.get("encoding", DEFAULT_ENCODING))
+        for source in sources:
+            if solver in NKAM_SOLVERS:
+                next(source.for_fitting(), None)
+            elif solver in FITTED_READERS:
+                source.problems(ChoiceProblem)
+            else:
+                source.problems(PronounProblem)
         return [
             self._hashes("fit", Path(source.name).name, corpus_files([source.path])) for source in sources
         ]

@@ -10,7 +10,7 @@ from kee.files import PathLike
 from kee.graph.settings import PUBLIC_BASES
 from kee.ingest.settings import IngestSettings
 from kee.settings import TrainSettings, check_keys
-from kee.solvers.settings import DEFAULT_DEVICE, FITTED_SOLVERS, NKAM_SOLVERS
+from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS
 from kee.storage import checked_name
 from kee.workspace.constraints import Knowledge
 from kee.workspace.fitting import FIT_SETTINGS
@@ -176,15 +176,17 @@ def _fits(file: RecipeFile, sections: Table) -> dict[str, Fit]:
     given = child(sections, "fit")
     tables = {name.lower(): value for name, value in given.items() if isinstance(value, dict)}
     with prefixed("[fit]"):
-        check_keys(tables, [name for name in FITTED_SOLVERS if fitted_part(name) == name], "solver to fit")
+        check_keys(tables, list(FIT_SETTINGS), "solver to fit")
     if own := {key: value for key, value in given.items() if key.lower() not in tables}:
         tables[NKAM_SOLVERS[0]] = own | tables.get(NKAM_SOLVERS[0], {})
     fits = {}
     for solver in tables:
-        kind = FIT_SETTINGS[solver if solver in FIT_SETTINGS else "readers"]
+        kind = FIT_SETTINGS[solver]
         keys = [key for key in keys_of(kind, "dataset", "device") if key != "seed"]
         with section(tables, solver, keys, "fit.") as table:
             settings_in(kind, table)
+            if table.get("dev"):
+                table["dev"] = str(file.file(table["dev"]))
             datasets = [file.file(name, "starter") for name in texts(table, "dataset")]
             fits[solver] = Fit(datasets, text(table, "device") or DEFAULT_DEVICE, options_in(kind, table))
     return fits

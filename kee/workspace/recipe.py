@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kee.errors import KeeError, prefixed
 from kee.files import PathLike
 from kee.settings import DEFAULT_MODEL, TrainSettings, check_keys
-from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS, FitSettings
+from kee.solvers.settings import DEFAULT_DEVICE, FITTED_READERS, NKAM_SOLVERS, FitSettings
 from kee.storage import checked_name
 from kee.workspace.constraints import Knowledge
 from kee.workspace.recipe_sections import (
@@ -65,6 +65,8 @@ def read_recipe(recipe: PathLike) -> Recipe:
             raise KeeError(
                 f"[evaluate]: {unfitted[0]} must be fitted. Add a [fit] section, which may be empty."
             )
+        if readers := [solver for solver in evaluate.solvers if solver in FITTED_READERS]:
+            raise KeeError(f"[evaluate]: A pipeline does not fit {readers[0]}. Use `kee experiment`.")
         if not models and (fit or evaluate.datasets):
             raise KeeError("It has no model to fit or evaluate. Add a [train] section with a corpus.")
         if not models and not ingest:

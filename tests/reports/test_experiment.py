@@ -43,6 +43,17 @@ def test_a_grid_gives_what_its_commands_would(cli, workspace, study, tmp_path):
     assert min(contrasts.values()) > 0.2
 
 
+def test_readers_are_fitted_in_each_cell_on_its_own_graph(workspace, study, write_lines, tmp_path):
+    question = {"question": "Who ran?", "choices": ["the owl", "the pig"], "answer": 0}
+    write_lines([{"story": f"The cat ran {n} times.", **question} for n in range(12)], "stories.jsonl")
+    fits = "".join(f"[fit.{name}]\ndataset = 'stories.jsonl'\nepochs = 1\n" for name in ("reader", "elirf"))
+    result = workspace.experiment(study(fits, '"stories.jsonl"', '"reader", "elirf"', 1), tmp_path / "out")
+    assert [(score.solver, score.knowledge) for score in result.scores] == [
+        (solver, knowledge) for solver in ("reader", "elirf") for knowledge in ("text-only", "all")
+    ]
+    assert "elirf was fitted on" in (tmp_path / "out" / "tables.md").read_text()
+
+
 def test_cells_are_reused_until_an_input_changes(workspace, study, tmp_path):
     def rerun(recipe):
         return [
@@ -116,6 +127,12 @@ def test_a_fault_in_the_recipe_is_named_before_any_work(cli, study, tmp_path, ol
     recipe = study()
     recipe.write_text(recipe.read_text().replace(old, new))
     assert message in cli.error("experiment", recipe, "--out", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_data_to_fit_on_is_read_before_any_work(cli, study, tmp_path):
+    recipe = study("[fit.nkam]\ndataset = 'pairs.tsv'", solvers='"nkam"')
+    assert "pairs.tsv" in cli.error("experiment", recipe, "--out", tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 

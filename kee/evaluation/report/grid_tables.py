@@ -52,7 +52,7 @@ class Panel:
             rows = self._rows(lambda score, against=against: self._difference(score, against))  # type: ignore[misc]
             columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
             yield Table(
-                f"{self.title}, less {against}",
+                f"{self.title}, minus {against}",
                 [list(row) for row in zip(*columns, strict=True)],
                 "Paired differences with 95% intervals over seeds and items. "
                 f"* marks p < {SIGNIFICANT} after Holm's correction.",
