@@ -52,7 +52,9 @@ def _question(item: dict[str, Any], number: int) -> ChoiceProblem:
             raise KeeError(f'Line {number} has an empty "{key}". Write it there.')
     name = str(item.get("id", number))
     kind, scenario = (str(item.get(key) or "").strip() for key in ("kind", "scenario"))
-    return ChoiceProblem(name, item["story"], item["question"], tuple(item["choices"]), kind, scenario)
+    return ChoiceProblem(
+        name, item["story"], item["question"], tuple(item["choices"]), kind.lower(), scenario
+    )
 
 
 def json_object(line: str, number: int) -> dict[str, Any]:

@@ -19,6 +19,8 @@ from kee.solvers.reading.system import System, named, within
 
 _WARM_UP = 0.04
 _WEIGHT_DECAY = 0.1
+# The moving mean of the weights looks back half a pass.
+_MEANS_IN_PASS = 2
 # Guessing between two choices costs 0.69.
 _DIVERGED_LOSS = 50
 
@@ -81,29 +83,38 @@ class Fitting:
         return len(self.passes) >= self._settings.epochs or idle >= self._settings.patience
 
     def run_pass(self) -> Pass:
-        system, settings, epoch = self._system.train(), self._settings, len(self.passes) + 1
-        answers = torch.tensor(self._train.answers, device=system.device)
-        total = torch.zeros((), device=system.device)
-        with seeded(settings.seed, epoch) as random:
+        """What is judged and kept is a mean of the latest weights, without the noise of the last steps."""
+        system, epoch = self._system, len(self.passes) + 1
+        live = [value for value in system.state_dict().values() if value.is_floating_point()]
+        mean, loss = [value.clone() for value in live], torch.zeros((), device=system.device)
+        with seeded(self._settings.seed, epoch) as random:
             batches = system.shuffled(self._train.lexicon.questions, random)
-            with self._progress.task(f"Pass {epoch} of at most {settings.epochs}", len(batches)) as advance:
-                for step, rows in enumerate(batches, (epoch - 1) * len(batches)):
-                    done = (step + 0.5) / (settings.epochs * len(batches))
-                    self._optimiser.param_groups[0]["lr"] = settings.learning_rate * min(
-                        done / _WARM_UP, 1 - done
-                    )
-                    loss = system.loss(self._prepared, rows, answers[rows])
-                    self._optimiser.zero_grad()
-                    loss.backward()  # type: ignore[no-untyped-call]
-                    self._optimiser.step()
-                    total += loss.detach() / len(batches)
+            with self._progress.task(
+                f"Pass {epoch} of at most {self._settings.epochs}", len(batches)
+            ) as advance:
+                for step, rows in enumerate(batches):
+                    loss += self._step(rows, epoch - 1 + (step + 0.5) / len(batches)) / len(batches)
+                    torch._foreach_lerp_(mean, live, min(1, _MEANS_IN_PASS / len(batches)))
                     advance(1)
-        if not total < _DIVERGED_LOSS:
+        if not loss < _DIVERGED_LOSS:
             raise KeeError(f"Fitting diverged in pass {epoch}. Lower --learning-rate.")
-        self.passes.append(Pass(epoch, total.item(), *self._on_dev()))
+        last = [value.clone() for value in live]
+        torch._foreach_copy_(live, mean)
+        self.passes.append(Pass(epoch, loss.item(), *self._on_dev()))
         if self.best.epoch == epoch:
             self.best_arrays = system.arrays()
+        torch._foreach_copy_(live, last)
         return self.passes[-1]
+
+    def _step(self, rows: Sequence[int], passes: float) -> torch.Tensor:
+        system, done = self._system.train(), passes / self._settings.epochs
+        self._optimiser.param_groups[0]["lr"] = self._settings.learning_rate * min(done / _WARM_UP, 1 - done)
+        answers = torch.tensor([self._train.answers[row] for row in rows], device=system.device)
+        loss = system.loss(self._prepared, rows, answers)
+        self._optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        self._optimiser.step()
+        return loss.detach()
 
     def checkpoint(self) -> dict[str, NDArray[Any]]:
         moments = {

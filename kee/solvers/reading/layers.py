@@ -83,7 +83,7 @@ class Encoder(nn.Module):
         # Each state starts as a rotation of its own word, with little memory, which dot products can match.
         rotations = nn.init.orthogonal_(torch.empty(2 * hidden, dim)).chunk(2)
         for lstm, rotation in zip(self.directions, rotations, strict=True):
-            inputs, _, bias, other_bias = (each.data.unflatten(0, (4, hidden)) for each in lstm.parameters())
+            inputs, _, bias, other_bias = (each.data.view(4, hidden, -1) for each in lstm.parameters())
             inputs.mul_(0.5)[_CELL] = 0.6 * rotation
             bias.zero_()[_FORGET] = -1
             other_bias.zero_()

@@ -94,7 +94,7 @@ class Links:
         return np.asarray(self._kinds[places] * (self._pairs[places] == pairs))
 
     def edge(self, lemma: int, other: int) -> Edge:
-        return self._edges[self._origins[self._pairs.searchsorted(lemma * self._size + other)]]
+        return self._edges[int(self._origins[self._pairs.searchsorted(lemma * self._size + other)])]
 
 
 def _kind(relation: str) -> int:

@@ -101,7 +101,7 @@ class Matcher:
             *self._numbers(words, story, focus),
             np.log1p(linked @ self.rarity[read.distinct]),
             (linked[:, read.places] * (focus * self.rarity[story.words])).max(1),
-            *self._of_word(words, grid.same.any(1), read),
+            *self._of_word(words, grid.same.max(1), read),
             *self._among_themselves(words, part_of),
         ]
         attention = np.exp(_ATTENTION_SHARPNESS * grid.cosines) * (0.1 + focus)
@@ -128,10 +128,10 @@ class Matcher:
     def _of_match(self, words: Ids, story: Story, grid: _Grid) -> list[Feature]:
         strength = grid.match.max(1)
         return [
-            grid.same.any(1),
+            grid.same.max(1),
             strength,
             (words[:, None] == story.words).any(1),
-            grid.alike.any(1),
+            grid.alike.max(1),
             strength * self.rarity[words],
             np.log1p(grid.same.sum(1)),
             np.log1p(grid.match.sum(1)),

@@ -85,8 +85,9 @@ class Member(nn.Module):
         wanted, gate, asked = rows_of(to_choices, words.asking).chunk(3, 1)
         gate = gate + rows_of(self.context(drop.heavy(words.context)), words.asking)
         joint = self.joint(torch.cat([choice, choice * wanted, choice * gate.tanh(), asked], 1))
-        logits: Tensor = self.output(drop.light(relu(joint)))[:, 0]
-        return logits + (choice * wanted).sum(1) * choice.shape[1] ** -0.5
+        agreement = (choice * wanted).sum(1) * choice.shape[1] ** -0.5
+        logits: Tensor = self.output(drop.light(relu(joint)))[:, 0] + agreement
+        return logits
 
     def _in_context(self, words: Words, matches: Tensor, drop: Dropouts) -> Tensor:
         meaning = self.vector(drop.usual(words.vectors)) + drop.usual(rows_of(self.own, words.columns))

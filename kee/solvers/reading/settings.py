@@ -11,7 +11,7 @@ class PaperSettings(Settings):
     dev: str = setting("", "Questions to stop by. Else mcscript-dev, or a tenth of your own stories.")
     hidden: int = setting(64, "Hidden units.", within=(1, 1024))
     epochs: int = setting(10, "Passes over the questions, at most.", within=(1, 1000))
-    patience: int = setting(3, "Passes with no gain on dev after which fitting stops.", within=(1, 1000))
+    patience: int = setting(4, "Passes with no gain on dev after which fitting stops.", within=(1, 1000))
     learning_rate: float = setting(8e-3, "Adam's learning rate, at its peak.", within=(1e-9, 1e9))
     threads: int = setting(1, "CPU threads.", within=(1, 1024))
     seed: int = setting(DEFAULT_SEED, "Seed of every random choice.", within=(0, 2**63 - 1))
