@@ -47,7 +47,9 @@ class Dictionary:
     def rows(self, word: str) -> list[int]:
         """Its own; else its lemma's, its two halves' ("stovetop") or its longest prefix's; else none."""
         index = self.vectors.index
-        for spelling in (word, word.title(), word.upper(), *lemmas_of(word)):
+        if word in index:
+            return [index[word]]
+        for spelling in (word.title(), word.upper(), *lemmas_of(word)):
             if spelling in index:
                 return [index[spelling]]
         if not word.isalpha():
