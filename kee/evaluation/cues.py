@@ -54,7 +54,8 @@ def find_cues(
         names |= {word for name in problem.candidates if name.istitle() for word in _content(tokenise(name))}
     else:
         question = [] if problem.kind in _COPA_KINDS else tokenise(problem.question)
-        found = [*question, *cited, *_nearest_sentence(text, taken.union(_content(question)))]
+        quoted = " ".join(one.text for one in evidence if " " in one.text and one.text in text)
+        found = [*question, *cited, *_nearest_sentence(quoted or text, taken.union(_content(question)))]
     context = [word for word in _content(found) if word not in taken and word not in names]
     distinct = [[word for word in words if word not in shared][-_CHOICE_WORDS:] for words in choices]
     return Cues(context[:MOST_CUES], distinct, names)

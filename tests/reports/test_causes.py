@@ -85,6 +85,7 @@ def test_deciding_words():
         "1", "I woke. I boiled water for tea.", "What was the water in?", ("a kettle", "a shoe")
     )
     assert find_cues(question, []).context == ["water", "boiled", "tea"]
+    assert find_cues(question, [Evidence("story", "I woke.", 0, 1)]).context == ["water", "woke"]
 
 
 def test_each_cause_among_word_pairs(cli, teach, plant, tmp_path):
