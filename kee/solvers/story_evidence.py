@@ -84,6 +84,7 @@ def with_related_edges(finder: "PathFinder", problem: ChoiceProblem, prediction:
 
 
 def _paths(finder: "PathFinder", starts: list[str], ends: list[str]) -> Iterator[tuple[int, float, str, str]]:
+    finder.prepare([*starts, *ends])
     for start, end in product(starts, ends):
         for path in finder.paths(start, end, 1, _HOPS).paths:
             if path.steps:
