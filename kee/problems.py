@@ -91,7 +91,7 @@ class Dataset(Generic[Problem]):
 @dataclass(frozen=True)
 class Evidence:
     source: str
-    """Where it came from: "context" for a word, the name of a knowledge base, or another part of the solver."""
+    """Where it came from: "context" for a word, a knowledge base's name, or a part of the solver."""
     text: str
     choice: int
     """The choice that it speaks of."""

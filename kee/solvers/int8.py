@@ -98,7 +98,7 @@ class Int8Linear(nn.Module):
         self.backwards: _Int8Matrix | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return _Product.apply(inputs, self)  # type: ignore[no-any-return, no-untyped-call]
+        return _Product.apply(inputs, self)  # type: ignore[no-any-return]
 
 
 def quantise(module: nn.Module) -> None:

@@ -39,7 +39,7 @@ class LanguageModelSolver:
 
     def read(self, problems: Sequence[PronounProblem]) -> list[Reading]:
         clozes = [self._masked.cloze(problem) for problem in problems]
-        readings = {}
+        readings: dict[int, Reading] = {}
         with self._progress.task("Reading", len(clozes)) as advance, torch.set_grad_enabled(self._cite_words):
             for batch in self._masked.batches(clozes):
                 own = self._read([clozes[index] for index in batch], [problems[index] for index in batch])
@@ -56,7 +56,7 @@ class LanguageModelSolver:
         cited: list[list[Evidence]] = [[] for _ in clozes]
         if self._cite_words:
             leads = torch.stack([-own.topk(2).values.diff() for own in scores])
-            pulls = torch.autograd.grad(leads.sum(), bias)[0].split([len(cloze.rows) for cloze in clozes])
+            pulls = torch.split(torch.autograd.grad(leads.sum(), bias)[0], [len(one.rows) for one in clozes])
             cited = list(map(_cite, problems, clozes, scores, pulls))
         return [
             Reading(

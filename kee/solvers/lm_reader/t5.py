@@ -76,7 +76,7 @@ class T5Scorer(Scorer):
         for block in decoder.block:
             own, cross, feed_forward = block.layer
             by_question = (
-                part.unflatten(1, (-1, steps)).transpose(0, 1) for part in self._project(own, states)
+                torch.unflatten(part, 1, (-1, steps)).transpose(0, 1) for part in self._project(own, states)
             )
             states = states + own.SelfAttention.o(_attend(*by_question, bias=bias))
             attention = cross.EncDecAttention
