@@ -45,7 +45,7 @@ class SolverSettings(BackboneSettings):
     )
     evidence: str = setting(
         "auto",
-        "words: lm and hybrid cite context words, in twice the time. auto: not when scoring a data set.",
+        "words: lm and hybrid cite context words, in 5 times the time. auto: not when scoring a data set.",
         among=("auto", "words", "brief"),
     )
     device: str = setting(DEFAULT_DEVICE, "auto, cpu, cuda, cuda:1, mps...")

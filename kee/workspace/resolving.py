@@ -17,8 +17,8 @@ from kee.workspace.solving import SolvingStage
 if TYPE_CHECKING:
     from kee.resolution.resolver import Resolver
 
-_SHORT_TEXT = 5000
-"""In characters. Citing context words doubles the time, so by default only such a text has them."""
+_SHORT_TEXT = 2000
+"""In characters. Citing context words takes five times as long, so by default only such a text has them."""
 
 
 class ResolvingStage(SolvingStage):

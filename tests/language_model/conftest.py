@@ -28,12 +28,17 @@ def backbone(tmp_path_factory):
     from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
 
     folder, chance = tmp_path_factory.mktemp("backbone"), random.Random(0)
-    texts = [
-        f"the {first} saw the {second} and the {chosen} {verb} {chance.choice(FILLERS)} ."
-        for first, second in (chance.sample(list(SOUNDS), 2) for _ in range(64))
-        for chosen in (first, second)
-        for verb in (SOUNDS[chosen], chance.choice(list(UNTAUGHT.values())))
+
+    def some(*words):  # left out at times, so that no word's place is fixed
+        return "".join(f" {word}" for word in words if chance.random() < 0.7)
+
+    examples = [
+        (f"the {first}{some('saw', 'the')} {second}{some('and')} the<mask>{verb}{some(filler)} .", chosen)
+        for first, second in (chance.sample(list(SOUNDS), 2) for _ in range(128))
+        for chosen, filler in zip((first, second), chance.sample(FILLERS, 2), strict=True)
+        for verb in (f" {SOUNDS[chosen]}", some(chance.choice(list(UNTAUGHT.values()))))
     ]
+    texts = [text for text, _ in examples]
     pieces = ByteLevelBPETokenizer()
     pieces.train_from_iterator(
         texts, special_tokens=["<s>", "<pad>", "</s>", "<unk>", "<mask>"], show_progress=False
@@ -48,15 +53,13 @@ def backbone(tmp_path_factory):
     model = RobertaForMaskedLM(
         RobertaConfig(vocab_size=len(tokeniser), max_position_embeddings=66, **sizes, **steady)
     )
-    labels = tokeniser(texts, return_tensors="pt").input_ids
-    hidden = torch.arange(labels.shape[1]) == 8
+    inputs = tokeniser(texts, return_tensors="pt", padding=True)
+    answers = tokeniser([f" {chosen}" for _, chosen in examples], return_tensors="pt").input_ids[:, 1:2]
+    labels = torch.where(inputs.input_ids == tokeniser.mask_token_id, answers, -100)
     optimiser = torch.optim.Adam(model.parameters(), 3e-3)
     for batch in torch.randint(len(texts), (120, 32)):
         optimiser.zero_grad()
-        rows = labels[batch]
-        model(
-            rows.masked_fill(hidden, tokeniser.mask_token_id), labels=rows.masked_fill(~hidden, -100)
-        ).loss.backward()
+        model(inputs.input_ids[batch], inputs.attention_mask[batch], labels=labels[batch]).loss.backward()
         optimiser.step()
     model.save_pretrained(folder)
     return str(folder)

@@ -89,4 +89,4 @@ def test_raw_text_is_resolved_with_no_model_and_no_graph(cli, backbone):
     text = "the cat saw the dog and it purred today . "
     (pronoun,) = cli.json("resolve", text, "--backbone", backbone)["pronouns"]
     assert pronoun["antecedent"] == {"text": "the cat", "start": 0, "end": 7}
-    assert {"context", "language model"} <= {one["source"] for one in pronoun["evidence"]}
+    assert pronoun["evidence"][0]["text"] == "purred"

@@ -1,3 +1,4 @@
+import math
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -48,6 +49,13 @@ def test_removing_the_cited_word_moves_the_score_and_another_does_not(solve, toy
     )
     without_cited, without_other = solve(name, cited, other)
     assert whole.scores[1] - without_cited.scores[1] > 0.15 > abs(whole.scores[1] - without_other.scores[1])
+
+
+def test_a_cited_words_weight_is_what_its_deletion_takes_from_the_log_odds(solve, toy):
+    (whole,) = solve("lm", toy("cat", "dog", "barked"))
+    (shorter,) = solve("lm", toy("cat", "dog", ""))
+    odds = [prediction.scores[1] / prediction.scores[0] for prediction in (whole, shorter)]
+    assert whole.evidence[0].weight == pytest.approx(math.log(odds[0] / odds[1]), abs=0.01)
 
 
 def test_a_passage_past_the_models_limit_is_flagged(solve, toy):

@@ -17,8 +17,6 @@ class Row(NamedTuple):
 
     tokens: tuple[int, ...]
     gap: range
-    words: tuple[str, ...]
-    """For each token, the word of the passage that it is part of, or ""."""
 
 
 @dataclass(frozen=True)
@@ -67,36 +65,28 @@ class MaskedModel:
                 f"Give one of 1 to {self._limit // 4}."
             )
         target = [tokens[i] for i in inside]
-        words = [""] * len(tokens)
-        for i, number in enumerate(coded.word_ids()):
-            if number is not None and not len(slot.before) <= spans[i][0] < len(text) - len(slot.after):
-                words[i] = text[slice(*coded.word_to_chars(number))].strip()
         for i in inside:
-            tokens[i], words[i] = self._tokeniser.mask_token_id, ""
+            tokens[i] = self._tokeniser.mask_token_id
         room = self._limit - 2
         first = max(1, min(inside[0] - 2 * room // 3, len(tokens) - 1 - room))
         kept = [0, *range(first, min(first + room, len(tokens) - 1)), len(tokens) - 1]
         gap = range(inside[0] - first + 1, inside[-1] - first + 2)
-        row = Row(tuple(tokens[i] for i in kept), gap, tuple(words[i] for i in kept))
+        row = Row(tuple(tokens[i] for i in kept), gap)
         return row, target, len(kept) < len(tokens)
 
-    def inputs(self, clozes: Sequence[Cloze]) -> tuple[Tensor, Tensor]:
-        """(rows, longest): the tokens, and which of them are not padding."""
-        rows = [row.tokens for cloze in clozes for row in cloze.rows]
-        longest = max(map(len, rows))
-        tokens = [[*row, *[self._tokeniser.pad_token_id] * (longest - len(row))] for row in rows]
-        present = torch.arange(longest) < torch.tensor(list(map(len, rows)))[:, None]
-        return torch.tensor(tokens, device=self.device), present.to(self.device)
-
-    def scores(self, clozes: Sequence[Cloze], **inputs: Tensor) -> list[Tensor]:
-        """For each cloze, its candidates' scores. `inputs` stand in for the model's usual ones."""
-        if not inputs:
-            inputs = dict(zip(("input_ids", "attention_mask"), self.inputs(clozes), strict=True))
+    def scores(self, clozes: Sequence[Cloze]) -> list[Tensor]:
+        """For each cloze, its candidates' scores."""
         rows = [row for cloze in clozes for row in cloze.rows]
+        inputs = self._tokeniser.pad(
+            {"input_ids": [list(row.tokens) for row in rows]},
+            padding_side="right",
+            return_tensors="pt",
+            verbose=False,
+        )
         gaps = [number for number, row in enumerate(rows) for _ in row.gap], [i for r in rows for i in r.gap]
         # The vocabulary is projected at the gaps alone: elsewhere it would add a sixth to the work.
         with self.model.get_output_embeddings().register_forward_pre_hook(lambda _, hidden: hidden[0][gaps]):
-            log_probabilities = self.model(**inputs).logits.log_softmax(-1)
+            log_probabilities = self.model(**inputs.to(self.device)).logits.log_softmax(-1)
         by_row = iter(log_probabilities.split([len(row.gap) for row in rows]))
         scores = []
         for cloze in clozes:
