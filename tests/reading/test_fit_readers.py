@@ -1,4 +1,5 @@
 import json
+import math
 from contextlib import contextmanager
 
 import pytest
@@ -72,14 +73,12 @@ def test_fitting_stops_when_dev_gets_worse_and_keeps_the_best_pass(workspace, st
     items = map(json.loads, train.read_text().splitlines())
     contrary.write_text("\n".join(json.dumps({**item, "answer": 1 - item["answer"]}) for item in items))
     result = workspace.fit("elirf", train, dev=contrary, hidden=8, epochs=30, patience=2)
-    assert len(result.passes) < 10
-    assert result.dev_accuracy == max(each.dev_accuracy for each in result.passes)
-    assert result.dev_accuracy > result.passes[-1].dev_accuracy
-    scores = [item.scores[item.answer] for item in workspace.evaluate("elirf", contrary, causes=False).items]
-    ties = sum(abs(score - 0.5) < 1e-5 for score in scores)
-    assert sum(score > 0.5 for score in scores) == pytest.approx(
-        result.dev_accuracy * len(scores), abs=ties + 0.1
-    )
+    kept, last = result.passes[result.epochs - 1], result.passes[-1]
+    assert kept.epoch < last.epoch < 10
+    assert result.dev_accuracy == kept.dev_accuracy == max(each.dev_accuracy for each in result.passes)
+    items = workspace.evaluate("elirf", contrary, causes=False).items
+    stored_loss = -sum(math.log(item.scores[item.answer]) for item in items) / len(items)
+    assert stored_loss == pytest.approx(kept.dev_loss, abs=1e-3) != last.dev_loss
 
 
 @pytest.mark.parametrize("name", ["reader", "bidaf"])

@@ -118,7 +118,8 @@ def test_limits_name_the_problem(solve, story, question, message):
 def test_elirf_is_the_papers_equations_with_each_story_encoded_once():
     torch.manual_seed(0)
     network, table, words = Elirf(6, 4, (5, 3, 2)).eval(), torch.randn(20, 6), np.arange(20)
-    for cells in (network.s1, network.s2, network.s3):
+    layer = network.s1, network.s2, network.s3, network.s3_of_words
+    for cells in layer:
         cells.own.data.normal_()
     first, second = (Story([""], words[start:end], np.zeros(1, int)) for start, end in ((0, 7), (5, 9)))
     questions = [
@@ -137,8 +138,11 @@ def test_elirf_is_the_papers_equations_with_each_story_encoded_once():
             for each, text in zip(encoders, texts, strict=True)
         )
         s1, s2 = q @ x.T / 8**0.5, r @ q.T / 8**0.5
-        s3 = r @ ((0.15 * s1).softmax(1) @ x).T / 8**0.5
-        return network.bias + network.s1(s1[None]) + network.s2(s2[None]) + network.s3(s3[None])
+        a = (0.15 * s1).softmax(1)
+        s3, of_words = r @ (a @ x).T / 8**0.5, table[choice].flip(0) @ (a @ table[texts[0]].flip(0)).T
+        return network.bias + sum(
+            each(s[None]) for each, s in zip(layer, (s1, s2, s3, of_words), strict=True)
+        )
 
     batch = Triples.of(questions, table)
     expected = torch.cat([plain(question, choice) for question in questions for choice in question.choices])

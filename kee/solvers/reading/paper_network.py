@@ -100,11 +100,15 @@ class QaLstm(nn.Module):
 
 
 class Elirf(QaLstm):
-    """Adds S3 = R (A X)', where A is the row softmax of S1."""
+    """Adds S3 = R (A X)', where A is the row softmax of S1, of the states and of the words' own vectors.
+
+    Separate encoders drift apart, so by the states alone an answer's word hardly finds itself in the story.
+    """
 
     def __init__(self, dim: int, hidden: int, longest: Sequence[int]) -> None:
         super().__init__(dim, hidden, longest)
-        self.s3 = _Cells(longest[2], longest[1], 1.5)
+        self.s3 = _Cells(longest[2], longest[1], 0.5)
+        self.s3_of_words = _Cells(longest[2], longest[1], 12 / dim)
 
     def attention(self, batch: Triples, encoded: Encoded) -> Tensor:
         padding = ~batch.stories.last_first.real[:, None]
@@ -113,7 +117,12 @@ class Elirf(QaLstm):
     def forward(self, batch: Triples, encoded: Encoded, attention: Tensor | None = None) -> Tensor:
         attention = self.attention(batch, encoded) if attention is None else attention
         attended = batch.asked.unpad(attention @ encoded.x) * self._scale
-        logits: Tensor = super().forward(batch, encoded) + self.s3(_products(encoded.r, attended, batch))
+        words = batch.asked.unpad(attention @ batch.stories.last_first.pad(batch.stories.vectors))
+        logits: Tensor = (
+            super().forward(batch, encoded)
+            + self.s3(_products(encoded.r, attended, batch))
+            + self.s3_of_words(_products(batch.answers.vectors, words, batch))
+        )
         return logits
 
 
