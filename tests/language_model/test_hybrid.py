@@ -85,6 +85,11 @@ def test_confidence_allows_for_no_candidate_being_right(solve, toy):
     assert first.confidence > second.confidence + 0.2
 
 
+def test_a_found_phrase_too_long_to_read_keeps_its_prior(solve, toy):
+    asked = replace(toy("cat", "x" * 300, "barked"), priors=(0.3, 0.6))
+    assert solve("hybrid", asked)[0].choice == 1
+
+
 def test_raw_text_is_resolved_with_no_model_and_no_graph(cli, backbone):
     text = "the cat saw the dog and it purred today . "
     (pronoun,) = cli.json("resolve", text, "--backbone", backbone)["pronouns"]

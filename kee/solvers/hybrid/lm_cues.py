@@ -19,6 +19,8 @@ _WORTH_READING = (0.02, 0.1)
 """A found candidate's prior over the best one's, in a sentence and in a paragraph."""
 _RUNNING_TEXT = Reach(before=45, after=20, around_a_candidate=6)
 _MOST_READ = 4
+# A longer phrase might pass the model's limit, and must not stop a whole book.
+_LONGEST_BYTES = 120
 # Its scores have long tails, and one wild score should not outvote everything else.
 _SOFT_LIMIT = 3.0
 
@@ -53,7 +55,11 @@ def _contested(problem: PronounProblem) -> list[int]:
         return list(range(len(problem.candidates)))
     likeliest = sorted(range(len(problem.priors)), key=problem.priors.__getitem__, reverse=True)[:_MOST_READ]
     least = max(problem.priors) * np.interp(lengthiness(problem), (0, 1), _WORTH_READING)
-    return [choice for choice in likeliest if problem.priors[choice] >= least]
+    return [
+        i
+        for i in likeliest
+        if problem.priors[i] >= least and len(problem.candidates[i].encode()) <= _LONGEST_BYTES
+    ]
 
 
 def _narrowed(problem: PronounProblem, choices: list[int]) -> PronounProblem:
