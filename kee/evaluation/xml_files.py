@@ -1,10 +1,13 @@
 """Data sets in XML. The standard parser never fetches an entity or a DTD, and limits entity expansion."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 from kee.errors import KeeError
 from kee.files import read_bytes
+
+_UNREAD_DTD = re.compile(rb"<!DOCTYPE[^][<>]*>")
 
 
 class _PlacedBuilder(ElementTree.TreeBuilder):
@@ -27,9 +30,11 @@ class _PlacedBuilder(ElementTree.TreeBuilder):
 
 
 def read_xml(path: Path) -> ElementTree.Element:
-    builder = _PlacedBuilder()
+    builder, content = _PlacedBuilder(), b"".join(read_bytes(path))
+    # Where a DTD is named but not read, the parser drops an unknown entity from an attribute without a word.
+    content = _UNREAD_DTD.sub(lambda found: re.sub(rb"[^\n]", b" ", found[0]), content, count=1)
     try:
-        return ElementTree.fromstring(b"".join(read_bytes(path)), ElementTree.XMLParser(target=builder))
+        return ElementTree.fromstring(content, ElementTree.XMLParser(target=builder))
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise KeeError(
             f"{path} is not whole, well-formed XML ({error}{builder.place()}). "

@@ -112,3 +112,13 @@ def test_json_lines_hold_questions(read):
 def test_bad_json_lines_name_the_item(read, change, message):
     with pytest.raises(KeeError, match=message):
         read(f"{json.dumps(LINE)}\n{json.dumps({**LINE, **change})}", "data.jsonl")
+
+
+def test_an_unknown_entity_is_not_dropped_from_an_answer(cli, tmp_path):
+    path = tmp_path / "stories.xml"
+    path.write_text(
+        '<!DOCTYPE data SYSTEM "absent.dtd"><data><instance id="7"><text>I ate.</text><questions>'
+        '<question id="0" text="Where?"><answer correct="True" text="a caf&eacute;"/>'
+        '<answer correct="False" text="home"/></question></questions></instance></data>'
+    )
+    assert "undefined entity" in cli.error("evaluate", "--solver", "reader", "--dataset", path)
