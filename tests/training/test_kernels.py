@@ -139,7 +139,7 @@ def test_penalty_gradient_matches_finite_differences(seed, dim, words, margin):
     ids=["8 lanes", "16 lanes"],
 )
 def test_kernels_are_right_at_either_width_on_the_plainest_cpu(features):
-    target = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    target = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features, "PYTEST_ADDOPTS": ""}
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", "matches"]
     done = subprocess.run(command, env=os.environ | target, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
