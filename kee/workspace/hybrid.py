@@ -42,13 +42,15 @@ class HybridStage(GraphStage, LanguageModelStage, NkamStage):
         from kee.solvers.nkam import Nkam
         from kee.solvers.ussm import Ussm
 
-        needs_no_vectors = model == DEFAULT_MODEL or self._adapter_file(model).exists()
+        needs_no_vectors = model == DEFAULT_MODEL or self._fitted_file("lm", model).exists()
         if needs_no_vectors and not self._model_file(model).exists():
             return
         vectors = self.vectors(model)
         yield partial(solver_cues, "ussm", Ussm(vectors))
-        if self._nkam_file(model).exists():
+        if self._fitted_file("nkam", model).exists():
             try:
-                yield partial(solver_cues, "nkam", Nkam(vectors, self._stored_nkam(model, vectors)[0]))
+                yield partial(
+                    solver_cues, "nkam", Nkam(vectors, self._load_fitted("nkam", model, vectors)[0])
+                )
             except KeeError as error:
                 self.progress.note(f"hybrid goes on without nkam. {error}")

@@ -11,7 +11,7 @@ from kee.files import file_hash
 from kee.problems import PronounProblem
 from kee.solvers.settings import DEFAULT_BACKBONE, AdapterSettings, SolverSettings
 from kee.storage import load_arrays, remove_arrays, save_arrays
-from kee.workspace.base import WorkspaceBase
+from kee.workspace.fitted import FittedStage
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
@@ -49,7 +49,7 @@ class AdapterResult:
         )
 
 
-class LanguageModelStage(WorkspaceBase):
+class LanguageModelStage(FittedStage):
     _loaded: tuple[object, "MaskedModel"] | None = None
     """The last one used, since loading takes longer than a hundred problems."""
 
@@ -58,15 +58,11 @@ class LanguageModelStage(WorkspaceBase):
     ) -> "LanguageModelSolver":
         from kee.solvers.lm.solver import LanguageModelSolver
 
-        file = self._adapter_file(model)
+        file = self._fitted_file("lm", model)
         own = settings.adapter == "auto" and file.exists()
         arrays, record = load_arrays(file if own else SHIPPED_ADAPTER, _REFIT if own else _REINSTALL)
-        if (
-            source
-            and settings.adapter != "none"
-            and file_hash(source.path) in record["inputs"]["data"].values()
-        ):
-            self.progress.note(f"lm's adapter was fitted on {source.name}, so this score is no test of it.")
+        if settings.adapter != "none":
+            self._note_if_fitted_on(source, "lm's adapter", record["inputs"]["data"].values())
         key = record["arrays"], replace(settings, evidence="auto")
         if self._loaded is None or self._loaded[0] != key:
             self._loaded = None  # two would not fit where one does
@@ -97,7 +93,7 @@ class LanguageModelStage(WorkspaceBase):
         from kee.evaluation.overlap import OverlapFilter
 
         began = time.perf_counter()
-        file = self._adapter_file(model)
+        file = self._fitted_file("lm", model)
         guard = OverlapFilter(source.path for source in sources)
         datasets = [guard.problems(source.problems(PronounProblem)) for source in sources]
         if guard.dropped:
@@ -162,6 +158,3 @@ class LanguageModelStage(WorkspaceBase):
                     stored = time.monotonic()
                 advance(1)
         return first
-
-    def _adapter_file(self, model: str) -> Path:
-        return self._model_folder(model) / "lm.json"

@@ -10,13 +10,12 @@ from kee.corpus import corpus_files
 from kee.errors import KeeError
 from kee.files import DEFAULT_ENCODING, file_hash
 from kee.problems import PronounProblem, Solver
-from kee.settings import DEFAULT_MODEL
 from kee.solvers.settings import (
     NKAM_SOLVERS,
     FitSettings,
 )
-from kee.storage import load_arrays, save_arrays
-from kee.workspace.base import WorkspaceBase
+from kee.storage import save_arrays
+from kee.workspace.fitted import FittedStage
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
@@ -49,7 +48,7 @@ class FitResult:
         )
 
 
-class NkamStage(WorkspaceBase):
+class NkamStage(FittedStage):
     def _fit_nkam(
         self, sources: Sequence["DataSource"], model: str, device: str, settings: FitSettings
     ) -> FitResult:
@@ -80,7 +79,9 @@ class NkamStage(WorkspaceBase):
             device=str(chosen),
             seconds=time.perf_counter() - began,
         )
-        save_arrays(self._nkam_file(model), network.weights, {"inputs": inputs, "result": asdict(result)})
+        save_arrays(
+            self._fitted_file("nkam", model), network.weights, {"inputs": inputs, "result": asdict(result)}
+        )
         return result
 
     def _nkam_passages(
@@ -110,7 +111,7 @@ class NkamStage(WorkspaceBase):
     def _nkam_is_current(self, sources: Sequence["DataSource"], model: str, settings: FitSettings) -> bool:
         try:
             vectors = self.vectors(model)
-            _, inputs = self._stored_nkam(model, vectors)
+            _, inputs = self._load_fitted("nkam", model, vectors)
         except KeeError:
             return False
         return inputs == _fit_inputs(vectors, sources, settings)
@@ -123,33 +124,15 @@ class NkamStage(WorkspaceBase):
         vectors = self.vectors(model)
         if name == "ussm":
             return Ussm(vectors)
-        weights, inputs = self._stored_nkam(model, vectors)
-        if source and file_hash(source.path) in inputs["data"]:
-            self.progress.note(f"nkam was fitted on {source.name}, so this score is no test of it.")
+        weights, inputs = self._load_fitted("nkam", model, vectors)
+        self._note_if_fitted_on(source, "nkam", inputs["data"])
         nkam = Nkam(vectors, weights)
         return nkam if name == "nkam" else Combined(nkam)
 
-    def _stored_nkam(self, model: str, vectors: "Vectors") -> tuple[dict[str, Any], dict[str, Any]]:
-        """Its weights, and the inputs that it was fitted on."""
-        self._check_stored("nkam", model)
-        remedy = _fit_remedy(model)
-        weights, record = load_arrays(self._nkam_file(model), remedy)
-        if record.get("inputs", {}).get("vectors") != vectors.fingerprint:
-            raise KeeError(f"nkam was fitted on other vectors than the model {model!r} now has. {remedy}")
-        return weights, record["inputs"]
-
     def _check_stored(self, solver: str, model: str) -> None:
         self._stored_model_file(model)
-        if solver in NKAM_SOLVERS and not self._nkam_file(model).exists():
-            raise KeeError(f"nkam is not fitted for the model {model!r}. {_fit_remedy(model)}")
-
-    def _nkam_file(self, model: str) -> Path:
-        return self._model_folder(model) / "nkam.json"
-
-
-def _fit_remedy(model: str) -> str:
-    option = "" if model == DEFAULT_MODEL else f" --model {model!r}"
-    return f"Run `kee fit --solver nkam{option}`."
+        if solver in NKAM_SOLVERS:
+            self._check_fitted("nkam", model)
 
 
 def _corpus_of(vectors: "Vectors") -> tuple[list[Path], str]:

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from kee.errors import KeeError
 from kee.files import file_hash
 from kee.problems import ChoiceProblem, Dataset, Solver
-from kee.settings import DEFAULT_MODEL
 from kee.solvers.reading.settings import READER_SETTINGS, PaperSettings
 from kee.storage import load_arrays, read_record, save_arrays
+from kee.workspace.fitted import FittedStage, fit_remedy
 from kee.workspace.graph import GraphStage
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class FittedReader:
         )
 
 
-class ReadingStage(GraphStage):
+class ReadingStage(GraphStage, FittedStage):
     _reader: "tuple[object, System[Any], Dictionary] | None" = None
     """The last one used, since loading takes longer than a hundred questions."""
 
@@ -114,7 +114,7 @@ class ReadingStage(GraphStage):
             seconds=time.perf_counter() - began,
         )
         record = {"inputs": inputs, "result": asdict(result)}
-        save_arrays(self._reader_file(name, model), fitting.best_arrays, record)
+        save_arrays(self._fitted_file(name, model), fitting.best_arrays, record)
         shutil.rmtree(checkpoint.parent, ignore_errors=True)
         return result
 
@@ -142,18 +142,18 @@ class ReadingStage(GraphStage):
     def _reading_solver(
         self, name: str, model: str, device: str, source: "DataSource | None"
     ) -> Iterator[Solver[ChoiceProblem]]:
-        remedy = self._check_reader(name, model)
-        record = read_record(self._reader_file(name, model), remedy)
+        self._check_fitted(name, model)
+        remedy = fit_remedy(name, model)
+        record = read_record(self._fitted_file(name, model), remedy)
         key = record.get("arrays"), file_hash(self._model_file(model)), device
         if self._reader is None or self._reader[0] != key:
-            self._reader = key, *self._load_reader(name, model, device, remedy)
+            self._reader = key, *self._load_reader(name, model, device)
 
         from kee.solvers.reading.solver import ReadingSolver
 
         inputs = record["inputs"]
-        if source and file_hash(source.path) in inputs["data"]:
-            self.progress.note(f"{name} was fitted on {source.name}, so this score is no test of it.")
-        elif source and file_hash(source.path) == inputs["dev"]:
+        self._note_if_fitted_on(source, name, inputs["data"])
+        if source and inputs["dev"] not in inputs["data"] and file_hash(source.path) == inputs["dev"]:
             self.progress.note(f"{name}'s pass was chosen on {source.name}, so this score is a little high.")
         present = self._chosen_kbs("all") if name == "reader" else []
         if present != sorted(inputs["kb"]):
@@ -162,21 +162,9 @@ class ReadingStage(GraphStage):
         with self._graph_links([kb for kb in present if kb in inputs["kb"]]) as graph:
             yield ReadingSolver(*self._reader[1:], graph, self.progress)
 
-    def _check_reader(self, name: str, model: str) -> str:
-        """Returns the sentence that says how to fit it."""
-        self._stored_model_file(model)
-        remedy = f"Run `kee fit --solver {name}{'' if model == DEFAULT_MODEL else f' --model {model!r}'}`."
-        if not self._reader_file(name, model).exists():
-            raise KeeError(f"{name} is not fitted for the model {model!r}. {remedy}")
-        return remedy
-
-    def _load_reader(
-        self, name: str, model: str, device: str, remedy: str
-    ) -> "tuple[System[Any], Dictionary]":
-        arrays, record = load_arrays(self._reader_file(name, model), remedy)
+    def _load_reader(self, name: str, model: str, device: str) -> "tuple[System[Any], Dictionary]":
         vectors = self.vectors(model)
-        if record.get("inputs", {}).get("vectors") != vectors.fingerprint:
-            raise KeeError(f"{name} was fitted on other vectors than the model {model!r} now has. {remedy}")
+        arrays, inputs = self._load_fitted(name, model, vectors)
 
         from kee.solvers.device import choose_device
         from kee.solvers.reading.background import Background
@@ -185,7 +173,7 @@ class ReadingStage(GraphStage):
         from kee.solvers.reading.solver import make_system
         from kee.solvers.reading.system import within
 
-        settings = READER_SETTINGS[name].of(record["inputs"]["settings"])
+        settings = READER_SETTINGS[name].of(inputs["settings"])
         with seeded(settings.seed):
             system = make_system(name, Background(within("background", arrays)), settings)
         system.load(arrays)
@@ -198,6 +186,3 @@ class ReadingStage(GraphStage):
             return
         with self._connect() as store:
             yield store.links(kbs)
-
-    def _reader_file(self, name: str, model: str) -> Path:
-        return self._model_folder(model) / f"{name}.json"

@@ -97,7 +97,7 @@ def test_a_stopped_fit_resumes_to_the_same_weights(workspace, backbone, problem_
         patch.setattr(AdapterFit, "step", interrupted)
         workspace.fit("lm", problem_file(), **options)
     assert workspace.fit("lm", problem_file(), **options).resumed_at == 3
-    whole, resumed = (load_arrays(workspace._adapter_file(name), "")[1] for name in ("whole", "default"))
+    whole, resumed = (load_arrays(workspace._fitted_file("lm", name), "")[1] for name in ("whole", "default"))
     assert whole["arrays"] == resumed["arrays"]
     assert not list(workspace.path.glob("models/default/lm-checkpoint*"))
 

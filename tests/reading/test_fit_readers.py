@@ -26,7 +26,7 @@ class Listening(Progress):
 
 
 def weights_of(workspace, name):
-    return json.loads(workspace._reader_file(name, "default").read_text())["arrays"]
+    return json.loads(workspace._fitted_file(name, "default").read_text())["arrays"]
 
 
 def test_fit_evaluate_and_answer_from_the_command_line(cli, stories):

@@ -45,7 +45,7 @@ def test_the_seed_decides_the_weights(workspace, make_model, corpus):
 
     def weights(seed):
         workspace.fit(seed=seed, dropout=0.3, **QUICK)
-        return workspace._stored_nkam("default", workspace.vectors())[0]["hidden.weight"].tobytes()
+        return workspace._load_fitted("nkam", "default", workspace.vectors())[0]["hidden.weight"].tobytes()
 
     assert weights(1) == weights(1) != weights(2)
 
