@@ -1,0 +1,34 @@
+"""Every limit on what users give kee. docs/formats.md states each, with what happens past it."""
+
+# Files and folders
+MAX_EXPANSION = 500
+"""Times its own size that a compressed file may unpack to. Text unpacks to 3 to 20 times."""
+FREE_EXPANSION_BYTES = 1 << 27
+"""Up to this size, any expansion passes."""
+MAX_MEMBER_BYTES = 1 << 28
+"""Of one file within an archive."""
+MAX_FOLDER_DEPTH = 64
+"""Below a folder that is searched, or within an archive."""
+MAX_XML_DEPTH = 256
+MAX_ENTITY_CHARACTERS = 1_000
+
+# Corpora. Neither a corpus nor one of its lines has a limit.
+MAX_WORD_CHARACTERS = 1_000
+MAX_MINED_SENTENCE_CHARACTERS = 1_000
+"""Longer runs are lists or text without punctuation, which cannot be parsed well."""
+
+# Tables and knowledge
+MAX_TABLE_CHARACTERS = 1 << 29
+MAX_ROW_CHARACTERS = 100_000
+MAX_SYNONYMS = 1_000
+"""In a group whose every pair becomes a fact."""
+MAX_SYNONYM_PAIRS = 20_000_000
+MAX_RELATIONS = 10_000
+MAX_RELATION_CHARACTERS = 200
+MAX_TERM_BYTES = 4_000
+"""Neo4j cannot index a key of over 8 kB."""
+MAX_HOPS = 3
+
+# Vectors
+MAX_DIM = 16_384
+MAX_TRAINED_DIM = 4_096
