@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/kee pipeline
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 lint: .venv/installed-mine
 	$(BIN)/ruff check .
