@@ -17,3 +17,26 @@ def prefixed(place: object) -> Iterator[None]:
         yield
     except KeeError as error:
         raise KeeError(f"{place}: {error}") from None
+
+
+@contextmanager
+def system_faults() -> Iterator[None]:
+    """For what no nearer code has put into words: a name too long, a forbidden folder, a full disk."""
+    try:
+        yield
+    except BrokenPipeError:  # the reader has seen enough, as `head` has
+        raise
+    except OSError as error:
+        what = f"Cannot use {error.filename!s:.200}" if error.filename else "Cannot read or write"
+        raise KeeError(
+            f"{what}: {error.strerror or error}. Check the path, its permissions and the free space."
+        ) from None
+
+
+def check_text(name: str, text: str) -> str:
+    """Python keeps the bytes of an argument that are not UTF-8 as lone surrogates, which no library takes."""
+    try:
+        text.encode()
+    except UnicodeError:
+        raise KeeError(f"{name} holds bytes that are not characters. Give it in UTF-8.") from None
+    return text

@@ -7,7 +7,7 @@ Advance = Callable[[int], None]
 
 
 class Progress:
-    """Silent. The command line overrides both methods to draw on stderr, and API users may too."""
+    """Silent. The command line overrides `task` and `note` to draw on stderr, and API users may too."""
 
     @contextmanager
     def task(self, description: str, total: int | None = None) -> Iterator[Advance]:
@@ -15,6 +15,10 @@ class Progress:
 
     def note(self, message: str) -> None:
         pass
+
+    def caveat(self, message: str) -> None:
+        """A note that qualifies a solver's score, and so is kept with it."""
+        self.note(message)
 
 
 SILENT = Progress()

@@ -1,19 +1,21 @@
 """The only home of training defaults. Command options and recipe keys are made from these fields."""
 
-import difflib
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
+from numbers import Integral, Real
 from typing import Any, Self, TypeVar
 
-from kee.errors import KeeError
+from kee.errors import KeeError, check_text
 from kee.files import DEFAULT_ENCODING
+from kee.limits import MAX_TRAINED_DIM
 
 DEFAULT_WORKSPACE = "kee-workspace"
 DEFAULT_MODEL = "default"
 DEFAULT_SEED = 1
 PRESETS = ("default", "paper")
+_LARGEST = 2**63 - 1
 
 Value = TypeVar("Value")
 
@@ -31,7 +33,9 @@ def available_cores() -> int:
 def check_keys(given: Iterable[str], known: Sequence[str], kind: str) -> None:
     for key in given:
         if key not in known:
-            close = difflib.get_close_matches(key, known, n=1)
+            from difflib import get_close_matches
+
+            close = get_close_matches(key, known, n=1)
             advice = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(known)}."
             raise KeeError(f"Unknown {kind} {key!r}. {advice}")
 
@@ -47,16 +51,34 @@ class Settings:
 
     def __post_init__(self) -> None:
         for entry in fields(self):
-            value: Any = getattr(self, entry.name)
-            name, kind = entry.name.replace("_", "-"), type(entry.default)
-            if type(value) is not kind and (kind, type(value)) != (float, int):
-                raise KeeError(f"{name} is {value!r}. Give a value like {entry.default!r}.")
-            within, among = entry.metadata["within"], entry.metadata["among"]
-            if within and not within[0] <= value <= within[1]:
-                upper = "up" if within[1] == math.inf else f"to {within[1]:,}"
-                raise KeeError(f"{name} is {value}. Give a number from {within[0]:,} {upper}.")
-            if among and value not in among:
-                raise KeeError(f"{name} is {value!r}. Choose from {', '.join(among)}.")
+            object.__setattr__(self, entry.name, _checked(entry, getattr(self, entry.name)))
+
+
+def plain_value(value: Any) -> Any:
+    """NumPy's numbers as Python's own, which JSON can store."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return int(value) if isinstance(value, Integral) else float(value)
+    return value
+
+
+def _checked(entry: "Field[Any]", given: Any) -> Any:
+    name, kind = entry.name.replace("_", "-"), type(entry.default)
+    within, among = entry.metadata["within"], entry.metadata["among"]
+    value = os.fsdecode(given) if isinstance(given, os.PathLike) else plain_value(given)
+    if type(value) is not kind and (kind, type(value)) != (float, int):
+        example = "text" if entry.default == "" else f"a value like {entry.default!r}"
+        raise KeeError(f"{name} is {given!r:.60}. Give {example}.")
+    if within and not within[0] <= value <= min(within[1], _LARGEST):
+        is_open = within[1] == math.inf and not value > _LARGEST
+        upper = "up" if is_open else f"to {min(within[1], _LARGEST):,}"
+        raise KeeError(f"{name} is {value}. Give a number from {within[0]:,} {upper}.")
+    if not isinstance(value, str):
+        return value
+    if among and value.strip().lower() not in among:
+        raise KeeError(f"{name} is {value!r:.60}. Choose from {', '.join(among)}.")
+    if "\0" in value:
+        raise KeeError(f"{name} holds a NUL character. Remove it.")
+    return value.strip().lower() if among else check_text(name, value)
 
 
 @dataclass(frozen=True)
@@ -64,7 +86,7 @@ class TrainSettings(Settings):
     """The skip-gram defaults are the paper's; the preset chooses how knowledge becomes constraints."""
 
     preset: str = setting("default", "Constraint rules: kee's own, or the paper's.", among=PRESETS)
-    dim: int = setting(100, "Dimensions of a vector.", within=(1, 4096))
+    dim: int = setting(100, "Dimensions of a vector.", within=(1, MAX_TRAINED_DIM))
     window: int = setting(5, "Words of context on each side, at most.", within=(1, 100))
     negatives: int = setting(5, "Negative samples for each word.", within=(1, 100))
     sample: float = setting(1e-4, "Frequency above which a word is thinned; 0 keeps all.", within=(0, 1))
@@ -72,7 +94,7 @@ class TrainSettings(Settings):
     epochs: int = setting(5, "Passes over the corpus.", within=(1, 100_000))
     learning_rate: float = setting(0.025, "First learning rate; it falls linearly.", within=(1e-9, 1e9))
     threads: int = setting(available_cores(), "Training threads.", within=(1, 1024))
-    seed: int = setting(DEFAULT_SEED, "Seed of every random choice.", within=(0, 2**63 - 1))
+    seed: int = setting(DEFAULT_SEED, "Seed of every random choice.", within=(0, _LARGEST))
     repeatable: bool = setting(True, "The same seed and threads give the same bytes.")
     cased: bool = setting(False, 'Keep letter case, so that "US" and "us" differ.')
     encoding: str = setting(DEFAULT_ENCODING, "Encoding of text files that have no byte order mark.")

@@ -4,45 +4,77 @@ import dataclasses
 import functools
 import io
 import json
+import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from kee.cli.progress import TerminalProgress
-from kee.errors import KeeError
+from kee.errors import KeeError, system_faults
 from kee.settings import DEFAULT_MODEL, DEFAULT_WORKSPACE, Settings
 from kee.workspace import Workspace
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
 
-PATH = click.Path(path_type=Path)
+_LONGEST_MESSAGE = 1000
+
+
+class _NamedPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        # An unset shell variable leaves an empty argument, which Path would read as the current folder.
+        if value == "":
+            self.fail("It is empty. Give a path.", param, ctx)
+        return Path(value)
+
+
+PATH = _NamedPath()
 model_option = click.option("--model", default=DEFAULT_MODEL, show_default=True, help="The model's name.")
 kb_option = click.option("--kb", default="all", show_default=True, help="all, none, or names with commas.")
 
 
 class _Group(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _one_line_errors(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _one_line_errors(ctx):
             return super().invoke(ctx)
-        except click.exceptions.NoArgsIsHelpError:
-            raise
-        except click.UsageError as error:
-            path = (error.ctx or ctx).command_path
-            raise _one_line(f"{error.format_message()} See `{path} --help`.", error.exit_code) from None
-        except KeeError as error:
-            raise _one_line(str(error)) from None
-        except MemoryError:
-            raise _one_line("Out of memory. Use a smaller input or smaller settings.") from None
-        except KeyboardInterrupt:
-            raise _one_line("Interrupted. What was stored before is untouched.", 130) from None
 
 
-def _one_line(message: str, exit_code: int = 1) -> click.exceptions.Exit:
-    click.echo(f"Error: {' '.join(message.split())}", err=True)
+@contextmanager
+def _one_line_errors(ctx: click.Context) -> Iterator[None]:
+    try:
+        with system_faults():
+            yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        path = (error.ctx or ctx).command_path
+        raise _failure(f"{error.format_message()} See `{path} --help`.", error.exit_code) from None
+    except KeeError as error:
+        raise _failure(str(error)) from None
+    except MemoryError:
+        raise _failure("Out of memory. Use a smaller input or smaller settings.") from None
+    except KeyboardInterrupt:
+        raise _failure("Interrupted. What was stored before is untouched.", 130) from None
+
+
+def _failure(message: str, exit_code: int = 1) -> click.exceptions.Exit:
+    """Print the message on one line. Of a huge value in it, the middle goes."""
+    line = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in " ".join(message.split()))
+    if len(line) > _LONGEST_MESSAGE:
+        line = f"{line[: _LONGEST_MESSAGE // 2]} ... {line[-_LONGEST_MESSAGE // 2 :]}"
+    click.echo(f"Error: {line}", err=True)
+    try:
+        click.echo(nl=False)
+    except OSError:  # stdout is full. Python would flush it once more as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return click.exceptions.Exit(exit_code)
 
 
@@ -87,11 +119,19 @@ def command(
             workspace = Workspace(shared.get("kee.workspace"), shared.get("kee.graph"), TerminalProgress())
             result = function(workspace, **arguments)
             if result is not None:
-                click.echo(json.dumps(result, default=_plain) if shared.get("kee.json") else show(result))
+                click.echo(as_json(result) if shared.get("kee.json") else show(result))
 
         return shared_options(group.command()(run))
 
     return register
+
+
+def as_json(result: object) -> str:
+    """JSON has no NaN or infinity, so they are null."""
+    try:
+        return json.dumps(result, default=_plain, allow_nan=False)
+    except ValueError:
+        return json.dumps(json.loads(json.dumps(result, default=_plain), parse_constant=lambda name: None))
 
 
 def _plain(value: Any) -> Any:
