@@ -47,7 +47,7 @@ def _guard(method: Callable[..., Any]) -> Callable[..., Any]:
         with system_faults():
             for name, value in bound.arguments.items():
                 kind = signature().parameters[name].annotation
-                if kind not in (Any, inspect.Parameter.empty):
+                if kind not in (Any, inspect.Parameter.empty) and not isinstance(kind, str):
                     bound.arguments[name] = _checked(name, value, kind)
             result = method(*bound.args, **bound.kwargs)
         if inspect.isgeneratorfunction(method):
