@@ -10,11 +10,10 @@ import time
 import numpy as np
 import torch
 from hybrid_data import dataset
+from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from kee import Workspace
-from kee.progress import SILENT
 from kee.solvers.lm.adapter import merge
-from kee.solvers.lm.loading import load_masked
 from kee.solvers.lm.slots import slot_of
 from kee.solvers.settings import DEFAULT_BACKBONE, SolverSettings
 from kee.storage import load_arrays
@@ -47,8 +46,10 @@ def timed(label, answer, data):
 def speed(workspace, data):
     with workspace._solver("hybrid", "default", SolverSettings(evidence="brief")) as solver:
         ours = timed("hybrid", lambda problems: [p.choice for p in solver.solve(problems)], data)
-    model, tokeniser = load_masked(DEFAULT_BACKBONE, SILENT)
-    merge(model, load_arrays(SHIPPED_ADAPTER, "")[0])
+    model = AutoModelForMaskedLM.from_pretrained(DEFAULT_BACKBONE).eval()
+    tokeniser, adapter = AutoTokenizer.from_pretrained(DEFAULT_BACKBONE), load_arrays(SHIPPED_ADAPTER, "")[0]
+    for name, module in model.roberta.encoder.layer.named_modules():
+        merge(adapter, name, module)
     plain = timed("plain loop", lambda problems: [plain_choice(model, tokeniser, p) for p in problems], data)
     print(f"The same answer to {np.sum(ours == plain)} of {len(ours)}")
 

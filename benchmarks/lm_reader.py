@@ -17,16 +17,26 @@ from kee.evaluation.statistics import wilson_interval
 from kee.files import DEFAULT_ENCODING
 from kee.problems import ChoiceProblem
 from kee.progress import SILENT
+from kee.solvers.backbones.folder import Folder
+from kee.solvers.backbones.hub import backbone_folder
+from kee.solvers.backbones.layers import preparer
 from kee.solvers.device import choose_device
 from kee.solvers.lm_reader import DEFAULT_BACKBONE, overlap_note
 from kee.solvers.lm_reader.loading import load_scorer
 from kee.solvers.lm_reader.solver import LmReader
-from kee.solvers.lm_reader.stock import EncoderDecoderScorer
+from kee.solvers.lm_reader.stock import stock_scorer
+
+
+def load(options):
+    device = choose_device(options.device)
+    if not options.plain:
+        return load_scorer(options.backbone, options.precision, device, SILENT)
+    folder = Folder(backbone_folder(options.backbone, SILENT, "reader"), "instruction-tuned model")
+    return stock_scorer(folder, preparer(options.precision, device, keep_floats=True), device)
 
 
 def run(options, stories):
-    scorer = load_scorer(options.backbone, options.precision, choose_device(options.device), SILENT)
-    reader = LmReader(EncoderDecoderScorer(scorer.model, scorer.tokeniser) if options.plain else scorer)
+    reader = LmReader(load(options))
     for asked in stories:
         cpu, wall = time.process_time(), time.perf_counter()
         predictions = reader.solve([problem for problem, _ in asked])

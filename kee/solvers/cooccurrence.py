@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from kee.compiling import compiled
 from kee.solvers.content_words import base_form
 
 WINDOW = 25
@@ -41,7 +41,7 @@ def together(corpus: Corpus, words: Sequence[str], known: Mapping[str, float]) -
     return (pmi(after.T, after_pairs) + pmi(near + near.T, 2 * near_pairs)) / 2
 
 
-@njit(cache=True)
+@compiled()
 def _count(
     tokens: NDArray[np.int32], rows: NDArray[np.int32], size: int, line_end: int
 ) -> tuple[NDArray[np.int64], tuple[int, int]]:

@@ -8,14 +8,14 @@ from kee.errors import KeeError
 from kee.files import file_hash
 from kee.settings import DEFAULT_MODEL
 from kee.storage import load_arrays
-from kee.workspace.base import WorkspaceBase
+from kee.workspace.keeping import KeepingStage
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
     from kee.vectors import Vectors
 
 
-class FittedStage(WorkspaceBase):
+class FittedStage(KeepingStage):
     def _fitted_file(self, solver: str, model: str) -> Path:
         return self._model_folder(model) / f"{solver}.json"
 

@@ -50,9 +50,6 @@ class AdapterResult:
 
 
 class LanguageModelStage(FittedStage):
-    _loaded: tuple[object, "MaskedModel"] | None = None
-    """The last one used, since loading takes longer than a hundred problems."""
-
     def _lm_solver(
         self, model: str, settings: SolverSettings, source: "DataSource | None"
     ) -> "LanguageModelSolver":
@@ -64,28 +61,25 @@ class LanguageModelStage(FittedStage):
         if settings.adapter != "none":
             self._note_if_fitted_on(source, "lm's adapter", record["inputs"]["data"].values())
         key = record["arrays"], replace(settings, evidence="auto")
-        if self._loaded is None or self._loaded[0] != key:
-            self._loaded = None  # two would not fit where one does
-            self._loaded = key, self._adapted(settings, arrays, record["inputs"])
+        masked = self._kept("lm", key, lambda: self._adapted(settings, arrays, record["inputs"]))
         cite_words = source is None if settings.evidence == "auto" else settings.evidence == "words"
-        return LanguageModelSolver(self._loaded[1], cite_words, self.progress)
+        return LanguageModelSolver(masked, cite_words, self.progress)
 
     def _adapted(self, settings: SolverSettings, arrays: "Arrays", inputs: dict[str, Any]) -> "MaskedModel":
         from kee.solvers.device import choose_device
-        from kee.solvers.lm import adapter
-        from kee.solvers.lm.loading import load_masked, ready
+        from kee.solvers.lm.loading import Backbone
 
-        device, backbone = choose_device(settings.device), settings.backbone or inputs["backbone"]
-        network, tokeniser = load_masked(backbone, self.progress)
-        if settings.adapter != "none":
-            if adapter.fingerprint(network) == inputs["fingerprint"]:
-                adapter.merge(network, arrays)
-            else:
-                self.progress.note(
-                    f"The adapter was fitted to other weights ({inputs['backbone']}), so {backbone} runs "
-                    "without one. `kee fit --solver lm --backbone NAME` fits one."
-                )
-        return ready(network, tokeniser, settings.precision, device)
+        device, name = choose_device(settings.device), settings.backbone or inputs["backbone"]
+        backbone = Backbone(name, self.progress)
+        if settings.adapter == "none":
+            arrays = {}
+        elif backbone.fingerprint != inputs["fingerprint"]:
+            arrays = {}
+            self.progress.note(
+                f"The adapter was fitted to other weights ({inputs['backbone']}), so {name} runs "
+                "without one. `kee fit --solver lm --backbone NAME` fits one."
+            )
+        return backbone.load(settings.precision, device, arrays)
 
     def _fit_adapter(
         self, sources: Sequence["DataSource"], model: str, device: str, settings: AdapterSettings
@@ -102,19 +96,20 @@ class LanguageModelStage(FittedStage):
         from kee.solvers.device import choose_device, cpu_threads
         from kee.solvers.lm import adapter
         from kee.solvers.lm.fitting import AdapterFit
-        from kee.solvers.lm.loading import load_masked, ready
+        from kee.solvers.lm.loading import Backbone
 
         chosen, backbone = choose_device(device), settings.backbone or DEFAULT_BACKBONE
         if Path(backbone).is_dir():  # so that it is found again from another working folder
             backbone = str(Path(backbone).absolute())
-        network, tokeniser = load_masked(backbone, self.progress)
+        network = Backbone(backbone, self.progress)
+        masked = network.load(settings.precision, chosen, adapter=None)
         inputs = {
             "backbone": backbone,
-            "fingerprint": adapter.fingerprint(network),
+            "fingerprint": network.fingerprint,
             "data": {source.path.name: file_hash(source.path) for source in sources},
             "settings": {key: value for key, value in asdict(settings).items() if key != "threads"},
         }
-        first = adapter.new_adapter(network, settings.rank, settings.depth, settings.seed)
+        first = adapter.new_adapter(masked.network.linears, settings.rank, settings.depth, settings.seed)
         if settings.start == "shipped":
             shipped, record = load_arrays(SHIPPED_ADAPTER, _REINSTALL)
             shapes = [{name: array.shape for name, array in arrays.items()} for arrays in (first, shipped)]
@@ -122,7 +117,7 @@ class LanguageModelStage(FittedStage):
                 first = shipped
             else:
                 self.progress.note("kee's adapter has another backbone or size, so this one starts afresh.")
-        fit = AdapterFit(ready(network, tokeniser, settings.precision, chosen), first, datasets, settings)
+        fit = AdapterFit(masked, first, datasets, settings)
         checkpoint = file.with_name("lm-checkpoint.json")
         with cpu_threads(settings.threads):
             resumed_at = self._run_fit(fit, checkpoint, inputs)

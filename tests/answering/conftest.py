@@ -17,6 +17,7 @@ KINDS = {
         {**T5, "feed_forward_proj": "gated-gelu", "tie_word_embeddings": False},
     ),
     "t5": ("T5ForConditionalGeneration", T5),
+    "mt5": ("MT5ForConditionalGeneration", T5),
     "bart": (
         "BartForConditionalGeneration",
         {**BART, "d_model": 32, "max_position_embeddings": 128, "init_std": 0.5},

@@ -5,7 +5,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from kee import KeeError
 from kee.problems import ChoiceProblem
@@ -32,15 +32,18 @@ def flat(rows):
     return torch.cat(rows).tolist()
 
 
-@pytest.mark.parametrize("kind", ["flan", "t5"])
+@pytest.mark.parametrize("kind", ["flan", "t5", "mt5"])
 def test_a_second_reading_equals_the_models_own_forward_pass(backbone, monkeypatch, kind):
     scorer = load(backbone(kind))
-    stock = EncoderDecoderScorer(AutoModelForSeq2SeqLM.from_pretrained(backbone(kind)), scorer.tokeniser)
-    expected = pytest.approx(flat(stock.score(STORY, QUESTIONS)), abs=1e-4)
+    model, tokeniser = (
+        auto.from_pretrained(backbone(kind)) for auto in (AutoModelForSeq2SeqLM, AutoTokenizer)
+    )
+    story = STORY * 9  # past the farthest distance that has a bucket of its own
+    expected = pytest.approx(flat(EncoderDecoderScorer(model, tokeniser).score(story, QUESTIONS)), abs=1e-4)
     monkeypatch.setattr(t5, "CLOSE_CALL", math.inf)
-    assert flat(scorer.score(STORY, QUESTIONS)) == expected
+    assert flat(scorer.score(story, QUESTIONS)) == expected
     monkeypatch.setattr(t5, "CLOSE_CALL", 0)
-    assert flat(scorer.score(STORY, QUESTIONS)) != expected
+    assert flat(scorer.score(story, QUESTIONS)) != expected
 
 
 def test_a_first_reading_equals_the_model_with_the_question_masked_from_the_story(backbone):
@@ -48,8 +51,9 @@ def test_a_first_reading_equals_the_model_with_the_question_masked_from_the_stor
     story, prompt = scorer.tokens(STORY), scorer.tokens(QUESTIONS[0].prompt(), whole=True)
     mask = torch.zeros(1, 1, len(story + prompt), len(story + prompt))
     mask[..., : len(story), len(story) :] = -1e9
-    memory = scorer.model.encoder(torch.tensor([story + prompt]), attention_mask=mask)
-    output = scorer.model(encoder_outputs=memory, decoder_input_ids=torch.tensor([[0, *scorer.lead]]))
+    model = AutoModelForSeq2SeqLM.from_pretrained(backbone("flan"))
+    memory = model.encoder(torch.tensor([story + prompt]), attention_mask=mask)
+    output = model(encoder_outputs=memory, decoder_input_ids=torch.tensor([[0, *scorer.lead]]))
     expected = output.logits[0, -1, scorer.letters].tolist()
     assert flat(scorer.read(story, [prompt], 1)) == pytest.approx(expected, abs=1e-4)
 
@@ -58,7 +62,7 @@ def test_a_causal_models_cached_story_changes_no_score(backbone):
     scorer = load(backbone("llama"))
     for question, logits in zip(QUESTIONS, scorer.score(STORY, QUESTIONS), strict=True):
         tokens = scorer._before + scorer.tokens(f"{STORY} {question.prompt()}") + scorer._after
-        assert scorer.tokeniser.convert_ids_to_tokens([tokens[0], *tokens[-2:]]) == ["<user>", "<bot>", "("]
+        assert list(map(scorer.tokeniser.id_to_token, [tokens[0], *tokens[-2:]])) == ["<user>", "<bot>", "("]
         expected = scorer.model(torch.tensor([tokens])).logits[0, -1, scorer.letters[: len(logits)]]
         assert logits.tolist() == pytest.approx(expected.tolist(), abs=1e-4)
 
@@ -102,7 +106,7 @@ class Counting(Scorer):
 @pytest.fixture(scope="module")
 def counting(backbone):
     scorer = load(backbone("bart"))
-    return LmReader(Counting(scorer.model, scorer.tokeniser))
+    return LmReader(Counting(scorer.tokeniser, scorer.limit))
 
 
 @given(st.integers(0, 150), st.integers(0, 150))

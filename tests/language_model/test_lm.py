@@ -7,8 +7,13 @@ import pytest
 import torch
 
 from kee import KeeError
-from kee.solvers.int8 import Int8Linear
+from kee.problems import Dataset
+from kee.progress import SILENT
+from kee.solvers.backbones.int8 import TrainableInt8Linear
+from kee.solvers.lm import loading
+from kee.solvers.lm.adapter import new_adapter
 from kee.solvers.lm.fitting import AdapterFit
+from kee.solvers.settings import AdapterSettings
 from kee.storage import load_arrays
 from kee.workspace import language_model
 
@@ -64,10 +69,25 @@ def test_a_passage_past_the_models_limit_is_flagged(solve, toy):
     assert [bool(prediction.flags) for prediction in solve("lm", short, long)] == [False, True]
 
 
+def test_kees_roberta_and_transformers_agree_on_scores_fingerprint_and_fit(backbone, toy, monkeypatch):
+    problems = [toy("cat", "dog", "slept"), toy("owl", "zebra", "swam", "slowly outside <mask> again")]
+    settings, results = AdapterSettings(learning_rate=0.01), []
+    for own in (True, False):
+        monkeypatch.setattr(loading, "is_roberta", lambda folder, own=own: own)
+        opened = loading.Backbone(backbone, SILENT)
+        masked = opened.load("float32", torch.device("cpu"), adapter=None)
+        first = new_adapter(masked.network.linears, 2, 1.0, seed=1)
+        AdapterFit(masked, first, [Dataset(problems, [0, 1])], settings).step()
+        scores = torch.cat(masked.scores(list(map(masked.cloze, problems))))
+        results.append((opened.fingerprint, list(first), scores.tolist()))
+    assert results[0][:2] == results[1][:2]
+    assert results[0][2] == pytest.approx(results[1][2], abs=1e-3)
+
+
 def test_a_mask_in_the_text_stays_text(workspace, solve, toy):
     problem = toy("cat", "dog", "barked", "<mask> </s>")
     solve("lm", problem)
-    (row,) = workspace._loaded[1].cloze(problem).rows
+    (row,) = workspace._latest["lm"][1].cloze(problem).rows
     assert (row.tokens.count(4), row.tokens.count(2)) == (1, 1)
 
 
@@ -132,7 +152,7 @@ def test_int8_agrees_with_floats_both_ways_despite_outliers(width):
     inputs[..., 2] *= 50
     inputs[0, 0] = 0
     results = []
-    for layer in (linear, Int8Linear(linear)):
+    for layer in (linear, TrainableInt8Linear(linear)):
         outputs = layer(inputs.requires_grad_())
         results.append((outputs, *torch.autograd.grad(outputs, inputs, pull)))
     for exact, rounded in zip(*results, strict=True):

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from kee.errors import KeeError
 from kee.problems import PronounProblem
+from kee.solvers.lm.network import MaskedNetwork
 from kee.solvers.lm.slots import Filling, Slot, slot_of
 
 
@@ -34,12 +35,8 @@ class Cloze:
 
 
 class MaskedModel:
-    def __init__(self, model: Any, tokeniser: Any, device: torch.device) -> None:
-        self.model, self._tokeniser, self.device = model.to(device), tokeniser, device
-        # RoBERTa numbers its positions from 2.
-        self._limit = min(
-            tokeniser.model_max_length, getattr(model.config, "max_position_embeddings", 514) - 2
-        )
+    def __init__(self, network: MaskedNetwork, device: torch.device) -> None:
+        self.network, self.device, self._limit = network, device, network.limit
 
     def cloze(self, problem: PronounProblem) -> Cloze:
         slot = slot_of(problem)
@@ -55,9 +52,8 @@ class MaskedModel:
         start = len(slot.before) + len(filling.article)
         end = start + len(filling.name)
         text = slot.before + "".join(filling) + slot.after
-        # A "<mask>" in the user's text stays text.
-        coded = self._tokeniser(text, return_offsets_mapping=True, split_special_tokens=True, verbose=False)
-        tokens, spans = coded["input_ids"], coded["offset_mapping"]
+        coded = self.network.tokeniser.encode(text)
+        tokens, spans = coded.ids, coded.offsets
         inside = [i for i, (first, last) in enumerate(spans) if first < end and last > start]
         if not 0 < len(inside) <= self._limit // 4:
             raise KeeError(
@@ -66,7 +62,7 @@ class MaskedModel:
             )
         target = [tokens[i] for i in inside]
         for i in inside:
-            tokens[i] = self._tokeniser.mask_token_id
+            tokens[i] = self.network.mask
         room = self._limit - 2
         first = max(1, min(inside[0] - 2 * room // 3, len(tokens) - 1 - room))
         kept = [0, *range(first, min(first + room, len(tokens) - 1)), len(tokens) - 1]
@@ -77,16 +73,9 @@ class MaskedModel:
     def scores(self, clozes: Sequence[Cloze]) -> list[Tensor]:
         """For each cloze, its candidates' scores."""
         rows = [row for cloze in clozes for row in cloze.rows]
-        inputs = self._tokeniser.pad(
-            {"input_ids": [list(row.tokens) for row in rows]},
-            padding_side="right",
-            return_tensors="pt",
-            verbose=False,
-        )
+        tokens, present = (each.to(self.device) for each in self.network.padded([row.tokens for row in rows]))
         gaps = [number for number, row in enumerate(rows) for _ in row.gap], [i for r in rows for i in r.gap]
-        # The vocabulary is projected at the gaps alone: elsewhere it would add a sixth to the work.
-        with self.model.get_output_embeddings().register_forward_pre_hook(lambda _, hidden: hidden[0][gaps]):
-            log_probabilities = self.model(**inputs.to(self.device)).logits.log_softmax(-1)
+        log_probabilities = self.network.logits(tokens, present, gaps).log_softmax(-1)
         by_row = iter(log_probabilities.split([len(row.gap) for row in rows]))
         scores = []
         for cloze in clozes:

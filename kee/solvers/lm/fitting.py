@@ -29,7 +29,7 @@ class AdapterFit:
         settings: AdapterSettings,
     ) -> None:
         self._masked, self._settings = masked, settings
-        self._weights = attach(masked.model, adapter, masked.device)
+        self._weights = attach(masked.network.linears, adapter, masked.device)
         self._optimiser = torch.optim.Adam(self._weights.values(), betas=(0.9, 0.98), fused=True)
         groups = [group for dataset in datasets for group in self._groups(dataset)]
         self.problems = sum(map(len, groups))

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from tokenizers import Tokenizer
 from torch import Tensor
 
 from kee.errors import KeeError
@@ -29,9 +30,9 @@ class Question(NamedTuple):
 
 
 class Scorer(ABC):
-    def __init__(self, model: Any, tokeniser: Any) -> None:
-        self.model, self.tokeniser = model, tokeniser
-        self.limit = min(getattr(model.config, "max_position_embeddings", _LONGEST_INPUT), _LONGEST_INPUT)
+    def __init__(self, tokeniser: Tokenizer, positions: int | None = None) -> None:
+        self.tokeniser = tokeniser
+        self.limit = min(positions or _LONGEST_INPUT, _LONGEST_INPUT)
         """The most tokens in a passage and a question together."""
         labels = [self.tokens(f"({letter})") for letter in LETTERS]
         self.lead: Tokens = [
@@ -50,14 +51,4 @@ class Scorer(ABC):
 
     def tokens(self, text: str, whole: bool = False) -> Tokens:
         """`whole` adds the marks that begin and end an input."""
-        return list(self.encoding(text, whole).input_ids)
-
-    def encoding(self, text: str, whole: bool = False) -> Any:
-        """A "</s>" in the user's text stays text."""
-        return self.tokeniser(
-            text,
-            add_special_tokens=whole,
-            split_special_tokens=True,
-            return_offsets_mapping=True,
-            verbose=False,
-        )
+        return list(self.tokeniser.encode(text, add_special_tokens=whole).ids)

@@ -54,7 +54,8 @@ class LmReader:
 
     def _windows(self, story: str) -> list[str]:
         """They overlap, so that a sentence which one cuts is whole in the next."""
-        starts = [start for start, _ in self._scorer.encoding(story).offset_mapping]
+        coded = self._scorer.tokeniser.encode(story, add_special_tokens=False)
+        starts = [start for start, _ in coded.offsets]
         if len(starts) <= self._window:
             return [story]
         overlap = self._window // _OVERLAP_SHARE

@@ -6,14 +6,41 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
+from transformers.models.auto.modeling_auto import (
+    MODEL_FOR_MASKED_LM_MAPPING_NAMES,
+    MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES,
+)
 
+from kee.solvers.backbones.folder import Folder, for_plain_text
+from kee.solvers.backbones.layers import Prepare
+from kee.solvers.backbones.stock import replace_linears, stock_model, stock_tokeniser
 from kee.solvers.lm_reader.scorer import Question, Scorer, Tokens
 
 _INSTRUCTION = "Read the story, then answer the question with the letter of the best option.\n\n"
 _SLOT = "\ue000"
 
 
-class EncoderDecoderScorer(Scorer):
+def stock_scorer(folder: Folder, prepare: Prepare, device: torch.device) -> Scorer:
+    family = folder.config["model_type"]
+    two_stacks = family in MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES
+    if not two_stacks and family in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
+        raise ValueError("it fills in masked words, and writes no answers")  # it would answer at random
+    model = stock_model(folder, AutoModelForSeq2SeqLM if two_stacks else AutoModelForCausalLM)
+    for part in (model.get_encoder(), model.get_decoder()) if two_stacks else (model.base_model,):
+        replace_linears(part, prepare)
+    kind = EncoderDecoderScorer if two_stacks else CausalScorer
+    return kind(model.to(device), stock_tokeniser(folder))
+
+
+class _StockScorer(Scorer):
+    def __init__(self, model: Any, tokeniser: Any) -> None:
+        self.model = model
+        own = for_plain_text(deepcopy(tokeniser.backend_tokenizer))
+        super().__init__(own, getattr(model.config, "max_position_embeddings", None))
+
+
+class EncoderDecoderScorer(_StockScorer):
     @torch.inference_mode()
     def score(self, passage: str, questions: Sequence[Question]) -> list[Tensor]:
         config, logits = self.model.generation_config, []
@@ -26,7 +53,7 @@ class EncoderDecoderScorer(Scorer):
         return logits
 
 
-class CausalScorer(Scorer):
+class CausalScorer(_StockScorer):
     """The story's keys and values are computed once, which changes no score."""
 
     def __init__(self, model: Any, tokeniser: Any) -> None:

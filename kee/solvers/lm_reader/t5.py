@@ -7,13 +7,16 @@ together, with no padding; attention is computed for one question at a time.
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
 
 import torch
+from tokenizers import Tokenizer
+from tokenizers.pre_tokenizers import Sequence as Steps
+from tokenizers.pre_tokenizers import WhitespaceSplit
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 from kee.solvers.lm_reader.scorer import Question, Scorer, Tokens
+from kee.solvers.lm_reader.t5_weights import T5Weights
 
 CLOSE_CALL = 1.0
 """In logits, between the best two options. Chosen on MCScript's dev set."""
@@ -21,12 +24,11 @@ _FIRST_READINGS, _SECOND_READINGS = 32, 4
 
 
 class T5Scorer(Scorer):
-    def __init__(self, model: Any, tokeniser: Any) -> None:
-        super().__init__(model, tokeniser)
-        self._heads = model.config.num_heads
-        if model.config.dense_act_fn == "gelu_new":  # the same function in one kernel, not eight
-            for block in (*model.encoder.block, *model.decoder.block):
-                block.layer[-1].DenseReluDense.act = torch.nn.GELU("tanh")
+    def __init__(self, weights: T5Weights, tokeniser: Tokenizer) -> None:
+        # As SentencePiece has it, and as transformers does: a line end parts words, and is no token itself.
+        tokeniser.pre_tokenizer = Steps([WhitespaceSplit(), *filter(None, [tokeniser.pre_tokenizer])])
+        super().__init__(tokeniser)
+        self._weights, self._letter_rows = weights, weights.output_rows(self.letters)
 
     def score(self, passage: str, questions: Sequence[Question]) -> list[Tensor]:
         story, prompts = self.tokens(passage), [self.tokens(q.prompt(), whole=True) for q in questions]
@@ -47,14 +49,12 @@ class T5Scorer(Scorer):
 
     def _encode(self, story: Tokens, prompts: list[Tokens]) -> list[Tensor]:
         """For each prompt, the states of the story and of itself: (tokens, width)."""
-        encoder, shared, sizes = self.model.encoder, len(story), list(map(len, prompts))
-        longest = shared + max(sizes)
-        bias = encoder.block[0].layer[0].SelfAttention.compute_bias(longest, longest).contiguous()
-        states = self._embed([*story, *(token for prompt in prompts for token in prompt)])
+        weights, shared, sizes = self._weights, len(story), list(map(len, prompts))
+        bias = weights.position_bias("encoder", shared + max(sizes))
+        states = weights.embed([*story, *(token for prompt in prompts for token in prompt)])
         spans = list(zip(accumulate(sizes, initial=shared), sizes, strict=False))
-        for block in encoder.block:
-            layer, feed_forward = block.layer
-            query, key, value = (part[None] for part in self._project(layer, states))
+        for block in weights.encoder:
+            query, key, value = (part[None] for part in self._project(block, states))
             parts = []
             if story:
                 told = (part[:, :, :shared] for part in (query, key, value))
@@ -63,47 +63,47 @@ class T5Scorer(Scorer):
                 own, end = slice(start, start + size), shared + size
                 seen = (torch.cat([part[:, :, :shared], part[:, :, own]], 2) for part in (key, value))
                 parts.append(_attend(query[:, :, own], *seen, bias=bias[:, :, shared:end, :end]))
-            states = feed_forward(states + layer.SelfAttention.o(torch.cat(parts)))
-        states = encoder.final_layer_norm(states)
+            states = states + weights.linear(f"{block}.0.SelfAttention.o", torch.cat(parts))
+            states = weights.feed_forward(f"{block}.1", states)
+        states = weights.norm("encoder.final_layer_norm", states)
         return [torch.cat([states[:shared], states[start : start + size]]) for start, size in spans]
 
     def _decode(self, memories: list[Tensor]) -> Tensor:
         """(questions, letters), from one pass over the tokens that lead up to the letter."""
-        config, decoder, steps = self.model.config, self.model.decoder, 1 + len(self.lead)
-        states = self._embed([config.decoder_start_token_id, *self.lead] * len(memories))
-        bias = decoder.block[0].layer[0].SelfAttention.compute_bias(steps, steps)
-        bias = bias + torch.full_like(bias, -torch.inf).triu(1)
-        for block in decoder.block:
-            own, cross, feed_forward = block.layer
+        weights, steps = self._weights, 1 + len(self.lead)
+        states = weights.embed([weights.start, *self.lead] * len(memories))
+        bias = weights.position_bias("decoder", steps)
+        for block in weights.decoder:
             by_question = (
-                torch.unflatten(part, 1, (-1, steps)).transpose(0, 1) for part in self._project(own, states)
+                torch.unflatten(part, 1, (-1, steps)).transpose(0, 1) for part in self._project(block, states)
             )
-            states = states + own.SelfAttention.o(_attend(*by_question, bias=bias))
-            attention = cross.EncDecAttention
-            queries = attention.q(cross.layer_norm(states)).split(steps)
-            parts = [self._consult(attention, *pair) for pair in zip(queries, memories, strict=True)]
-            states = feed_forward(states + attention.o(torch.cat(parts)))
-        states = decoder.final_layer_norm(states[steps - 1 :: steps])
-        scale = config.d_model**-0.5 if config.scale_decoder_outputs else 1
-        logits: Tensor = states @ self.model.lm_head.weight[self.letters].T * scale
-        return logits
+            states = states + weights.linear(f"{block}.0.SelfAttention.o", _attend(*by_question, bias=bias))
+            cross = f"{block}.1.EncDecAttention"
+            queries = weights.linear(f"{cross}.q", weights.norm(f"{block}.1.layer_norm", states)).split(steps)
+            parts = [self._consult(cross, *pair) for pair in zip(queries, memories, strict=True)]
+            states = weights.feed_forward(
+                f"{block}.2", states + weights.linear(f"{cross}.o", torch.cat(parts))
+            )
+        return weights.norm("decoder.final_layer_norm", states[steps - 1 :: steps]) @ self._letter_rows.T
 
-    def _consult(self, attention: Any, queries: Tensor, memory: Tensor) -> Tensor:
+    def _consult(self, cross: str, queries: Tensor, memory: Tensor) -> Tensor:
         """Cross-attention that projects the few queries to meet the memory, not the long memory to them."""
-        keys, values = (part.weight.unflatten(0, (self._heads, -1)) for part in (attention.k, attention.v))
-        gathered: Tensor = ((self._by_head(queries) @ keys) @ memory.T).softmax(2) @ memory @ values.mT
+        weights = self._weights
+        keys, values = (
+            torch.unflatten(weights.weight(f"{cross}.{part}"), 0, (weights.heads, -1)) for part in "kv"
+        )
+        gathered = ((self._by_head(queries) @ keys) @ memory.T).softmax(2) @ memory @ values.mT
         return gathered.transpose(0, 1).flatten(1)
 
-    def _project(self, layer: Any, states: Tensor) -> list[Tensor]:
-        attention, normed = layer.SelfAttention, layer.layer_norm(states)
-        return [self._by_head(linear(normed)) for linear in (attention.q, attention.k, attention.v)]
+    def _project(self, block: str, states: Tensor) -> list[Tensor]:
+        normed = self._weights.norm(f"{block}.0.layer_norm", states)
+        return [
+            self._by_head(self._weights.linear(f"{block}.0.SelfAttention.{part}", normed)) for part in "qkv"
+        ]
 
     def _by_head(self, states: Tensor) -> Tensor:
         """(heads, tokens, head width)"""
-        return states.view(len(states), self._heads, -1).transpose(0, 1)
-
-    def _embed(self, tokens: Tokens) -> Any:
-        return self.model.shared(torch.tensor(tokens, device=self.model.device))
+        return states.view(len(states), self._weights.heads, -1).transpose(0, 1)
 
 
 def _attend(*query_key_value: Tensor, bias: Tensor) -> Tensor:

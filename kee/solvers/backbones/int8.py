@@ -5,14 +5,15 @@ of a product are first turned by a Hadamard matrix, which spreads those out and 
 Each token has its own scale, so its result does not depend on the rest of its batch.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
-from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from kee.compiling import compiled
 from kee.vectors import Floats
 
 _MOST_MIXED = 64
@@ -20,7 +21,7 @@ _MOST_MIXED = 64
 _WEIGHT_LIMIT, _INPUT_LIMIT, _INPUT_ZERO = 63, 127, 128
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _mix(row: Floats) -> None:
     """A Walsh-Hadamard transform, not scaled, among coordinates far enough apart to vectorise."""
     half, mixed = len(row), 1
@@ -32,7 +33,7 @@ def _mix(row: Floats) -> None:
                 low[i], high[i] = low[i] + high[i], low[i] - high[i]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _quantise(rows: Floats, limit: int, zero: int) -> tuple[NDArray[np.uint8], Floats]:
     """Each mixed row as bytes, `zero` standing for 0, and the size of its step."""
     levels, steps = np.empty(rows.shape, np.uint8), np.empty(len(rows), np.float32)
@@ -74,37 +75,37 @@ class _Int8Matrix:
         return product.view(*inputs.shape[:-1], -1)
 
 
-class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, inputs: Tensor, layer: "Int8Linear") -> Tensor:
-        ctx.layer = layer
-        return layer.forwards.apply(inputs, layer.bias)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        layer = ctx.layer
-        layer.backwards = layer.backwards or _Int8Matrix(layer.weight.T)
-        return layer.backwards.apply(gradient), None
-
-
 class Int8Linear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.bias = None if linear.bias is None else linear.bias.detach()
+        self.forwards = _Int8Matrix(linear.weight.detach())
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self.forwards.apply(inputs, self.bias)
+
+
+class TrainableInt8Linear(Int8Linear):
     """Gradients pass through it to its input, so that adapters below it can be trained."""
 
     def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
+        super().__init__(linear)
         self.weight = linear.weight.detach()
-        self.bias = None if linear.bias is None else linear.bias.detach()
-        self.forwards = _Int8Matrix(self.weight)
-        self.backwards: _Int8Matrix | None = None
+
+    @cached_property
+    def backwards(self) -> _Int8Matrix:
+        return _Int8Matrix(self.weight.T)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return _Product.apply(inputs, self)  # type: ignore[no-any-return]
 
 
-def quantise(module: nn.Module) -> None:
-    """Make every linear layer under `module` an `Int8Linear`."""
-    for name, child in module.named_children():
-        if type(child) is nn.Linear:
-            setattr(module, name, Int8Linear(child))
-        else:
-            quantise(child)
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, layer: TrainableInt8Linear) -> Tensor:
+        ctx.layer = layer
+        return layer.forwards.apply(inputs, layer.bias)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return ctx.layer.backwards.apply(gradient), None

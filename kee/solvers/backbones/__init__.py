@@ -1,0 +1,1 @@
+"""Pretrained language models, from the Hugging Face hub or a folder. Nothing in them is unpickled or run."""
