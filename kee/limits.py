@@ -11,6 +11,8 @@ MAX_FOLDER_DEPTH = 64
 """Below a folder that is searched, or within an archive."""
 MAX_XML_DEPTH = 256
 MAX_ENTITY_CHARACTERS = 1_000
+MAX_ENTITY_GROWTH = 10
+"""Times its own size that entities may grow an XML file to, past its first megabyte."""
 
 # Corpora. Neither a corpus nor one of its lines has a limit.
 MAX_WORD_CHARACTERS = 1_000
@@ -32,3 +34,16 @@ MAX_HOPS = 3
 # Vectors
 MAX_DIM = 16_384
 MAX_TRAINED_DIM = 4_096
+MAX_VECTOR_CHARACTERS = 1_000_000
+
+# Problems, texts and recipes
+MAX_TEXT_CHARACTERS = 50_000_000
+"""Of a text to resolve, a JSON object, or a line of a data set."""
+MAX_PROBLEM_CHARACTERS = 5_000_000
+"""Of a passage or story with its question and choices. War and Peace has 3.2 million."""
+MAX_CHOICES = 1_000
+MAX_NESTING = 100
+"""Of JSON and TOML."""
+MAX_RECIPE_CHARACTERS = 1_000_000
+MAX_SEEDS = 1_000
+MAX_CELLS = 100_000
