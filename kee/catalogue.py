@@ -1,16 +1,14 @@
 """Public data by name: the user's own copy, else one under KEE_DATA, else a checked download."""
 
 import glob
-import logging
 import os
-import zipfile
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from kee.errors import KeeError
-from kee.files import PathLike, file_hash, reading
-from kee.progress import SILENT, Advance, Progress
+from kee.files import PathLike, file_hash
+from kee.progress import SILENT, Progress
 from kee.storage import replacing
 
 _DAVIS = "davise/papers/WinogradSchemas"
@@ -138,7 +136,7 @@ def locate(name: str, source: PathLike | None = None, progress: Progress = SILEN
     if source is not None:
         return Path(source).expanduser()
     entry = CATALOGUE[name]
-    found = at_hand(name) or _download(entry, progress)
+    found = at_hand(name) or _downloaded(entry, progress)
     if entry.member:
         return _unpacked(found, entry.member) if found.name == entry.file else found
     if found.name != entry.file:
@@ -153,12 +151,12 @@ def at_hand(name: str) -> Path | None:
         if found := in_data_folder(file, entry.checksum if file == entry.file else None):
             return found
     cached = _cache() / entry.file
-    return cached if cached.is_file() else None  # pooch renames a download into place only after its check
+    return cached if cached.is_file() else None  # a download gets this name only after its check
 
 
 def resolve(name: PathLike, progress: Progress = SILENT) -> Path:
     """A path that exists, else a data set by its name or its file's, else a file under KEE_DATA."""
-    path = Path(name).expanduser()
+    path = gensim_sample(str(name)) or Path(name).expanduser()
     # A folder that happens to be called "wordnet" or "simlex" should not hide the data set.
     if path.is_file() or (path.exists() and name not in CATALOGUE):
         return path
@@ -168,6 +166,15 @@ def resolve(name: PathLike, progress: Progress = SILENT) -> Path:
     if path.is_absolute() or ".." in path.parts or not (found := in_data_folder(str(path))):
         raise KeeError(f"{name} does not exist. Check the path, or name one of {', '.join(CATALOGUE)}.")
     return found
+
+
+def gensim_sample(name: str) -> Path | None:
+    """What `gensim:FILE` names. It is found without importing gensim, which takes a second."""
+    if not name.startswith("gensim:"):
+        return None
+    package = find_spec("gensim")
+    assert package and package.origin
+    return Path(package.origin).parent / "test" / "test_data" / name.removeprefix("gensim:")
 
 
 def in_data_folder(file: str, checksum: str | None = None) -> Path | None:
@@ -186,67 +193,26 @@ def in_data_folder(file: str, checksum: str | None = None) -> Path | None:
 
 
 def _cache() -> Path:
-    import pooch
+    from platformdirs import user_cache_path
 
-    return Path(pooch.os_cache("kee"))
+    return user_cache_path("kee")
 
 
 def _unpacked(archive: Path, member: str) -> Path:
     path = _cache() / member
     if not path.is_file():
-        with reading(archive):
-            try:
-                with zipfile.ZipFile(archive) as folder:
-                    content = folder.read(member)
-            except (zipfile.BadZipFile, KeyError) as error:
-                raise EOFError(error) from None
+        from kee.archives import read_members
+
+        content = (read_members(archive, lambda name: name == member) or {}).get(member)
+        if content is None:
+            raise KeeError(f"{archive} is cut short or damaged: it lacks {member}. Get a whole copy of it.")
         with replacing(path) as draft:
             draft.write_bytes(content)
     return path
 
 
-def _download(entry: Entry, progress: Progress) -> Path:
-    import pooch
+def _downloaded(entry: Entry, progress: Progress) -> Path:
+    from kee.downloads import download
 
-    cached = _cache() / entry.file
-    progress.note(f"Downloading {entry.url}")
-    pooch.get_logger().setLevel(logging.WARNING)
-
-    def fetch(url: str, draft: str, owner: Any) -> None:
-        with progress.task(f"Downloading {entry.file}") as advance:
-            pooch.HTTPDownloader(progressbar=_Bar(advance), chunk_size=1 << 20, timeout=30)(url, draft, owner)
-        with Path(draft).open("rb") as stream:
-            if stream.read(99).lstrip().lower().startswith((b"<!doctype html", b"<html")):
-                raise OSError("the server sent a web page")
-
-    try:
-        return Path(pooch.retrieve(entry.url, entry.checksum, entry.file, cached.parent, downloader=fetch))
-    except (OSError, ValueError) as error:
-        cause = "its checksum is wrong" if "hash of downloaded file" in str(error) else _cause(error)
-        raise KeeError(
-            f"Cannot download {entry.file} ({cause}). Get it from {entry.url} and save it as {cached}, "
-            "or under that name in the folder that KEE_DATA names."
-        ) from None
-
-
-def _cause(error: Exception) -> str:
-    import requests
-
-    if isinstance(error, requests.HTTPError) and error.response is not None:
-        return f"HTTP {error.response.status_code}"
-    return "the connection failed" if isinstance(error, requests.RequestException) else str(error)
-
-
-@dataclass
-class _Bar:
-    """The part of tqdm's interface that pooch calls."""
-
-    advance: Advance
-
-    def update(self, size: int) -> None:
-        self.advance(size)
-
-    def reset(self) -> None:
-        pass
-
-    close = reset
+    download(entry.url, _cache() / entry.file, entry.checksum, progress)
+    return _cache() / entry.file

@@ -27,7 +27,8 @@ def spread(
     with parallel_config(
         "loky", inner_max_num_threads=1, initializer=_begin, initargs=(os.getpid(), prepare)
     ):
-        parallel = Parallel(processes, return_as="generator_unordered", batch_size=1)
+        # With max_nbytes, large arrays would go through /dev/shm, which containers keep small.
+        parallel = Parallel(processes, return_as="generator_unordered", batch_size=1, max_nbytes=None)
     try:
         yield from parallel(delayed(function)(*arguments) for arguments in calls)
     except BrokenExecutor:

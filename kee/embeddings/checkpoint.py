@@ -1,12 +1,11 @@
 """A run's state between two rounds, and the check that a resumed run is the same run."""
 
-import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from kee.errors import KeeError
-from kee.storage import load_arrays, save_arrays
+from kee.storage import load_arrays, remove, save_arrays
 from kee.vectors import Floats
 
 _REMEDY = "Train again without --resume."
@@ -24,6 +23,7 @@ class Checkpoint:
     folder: Path
     identity: dict[str, Any]
     """The settings and input hashes that the result depends on."""
+    token_caches: Path
 
     @property
     def _file(self) -> Path:
@@ -40,9 +40,9 @@ class Checkpoint:
         arrays, record = load_arrays(self._file, _REMEDY)
         for name, now in self.identity.items():
             before = record["identity"].get(name)
-            if before != now:
+            if before != now and not (name == "corpus" and self._same_tokens(before, now)):
                 change = (
-                    f"the {name} changed"
+                    f"the {name} changed, or how kee reads it"
                     if name in ("corpus", "knowledge")
                     else f"{name.replace('_', '-')} was {before} and is now {now}"
                 )
@@ -52,4 +52,12 @@ class Checkpoint:
         return RunState(**record["state"])
 
     def remove(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        remove(self.folder)
+
+    def _same_tokens(self, *keys: str) -> bool:
+        """A new tokeniser gives each corpus a new key, though it may read this one as the old did."""
+        try:
+            old, new = (load_arrays(self.token_caches / key[:16] / "words.json", "")[1] for key in keys)
+        except KeeError:
+            return False
+        return old == new

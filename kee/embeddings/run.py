@@ -23,7 +23,7 @@ from kee.progress import Progress
 FIRST_CHECKPOINT_SECONDS = 2.0
 TRAINING_PER_SAVING = 30
 """Checkpoints are spaced so that saving them takes a thirtieth of the time."""
-MAX_EPOCH_NOTES = 10
+MAX_EPOCH_NOTES = 5
 DIVERGED_LOSS = 5
 """Times the loss of untrained vectors."""
 
@@ -46,7 +46,7 @@ class Run:
         self._loss = LossSample(trainer)
 
     def train(self, resume: bool) -> RunState:
-        with self._progress.task("Preparing the kernels"):
+        with self._progress.task("Preparing the kernels (the first run compiles them)"):
             self._trainer.warm_up()
         self._begin(resume)
         state, schedule = self._state, self._trainer.schedule

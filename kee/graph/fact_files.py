@@ -1,6 +1,5 @@
 """A knowledge base on disk: one Parquet file, with its record in the footer so that both switch together."""
 
-import json
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,9 +10,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kee.errors import KeeError
 from kee.facts import FACT_SCHEMA
-from kee.storage import FORMAT_VERSION
+from kee.storage import damaged, sealed, unsealed
 
 
 @dataclass(frozen=True)
@@ -25,28 +23,36 @@ class FactRecord:
 
 
 def write_facts(path: Path, facts: pa.Table, record: FactRecord) -> None:
-    footer = json.dumps({"format": FORMAT_VERSION, **asdict(record)})
+    footer = sealed(asdict(record))
     pq.write_table(facts.replace_schema_metadata({"kee": footer}), path, write_page_checksum=True)
 
 
 def read_fact_record(path: Path) -> FactRecord:
     with _reading(path):
-        footer = json.loads(pq.read_metadata(path).metadata[b"kee"])
-        if footer.pop("format") > FORMAT_VERSION:
-            raise KeeError(f"{path} was written by a newer kee. Upgrade kee to open it.")
-        return FactRecord(**footer)
+        return _record(pq.read_metadata(path), path)
 
 
 def read_facts(path: Path) -> pa.Table:
     with _reading(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
-        return file.read().cast(FACT_SCHEMA)
+        facts = file.read().cast(FACT_SCHEMA)
+        if len(facts) != _record(file.metadata, path).facts:  # no checksum covers Parquet's own footer
+            raise damaged(path, _remedy(path))
+        return facts
+
+
+def _record(metadata: pq.FileMetaData, path: Path) -> FactRecord:
+    return FactRecord(**unsealed(metadata.metadata[b"kee"], path, _remedy(path)))
+
+
+def _remedy(path: Path) -> str:
+    return f"Ingest {path.stem!r} again, or delete the file."
 
 
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except FileNotFoundError:
+    except (FileNotFoundError, PermissionError, MemoryError):
         raise
-    except (OSError, ValueError, KeyError, TypeError):
-        raise KeeError(f"{path} is damaged. Ingest {path.stem!r} again, or delete the file.") from None
+    except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
+        raise damaged(path, _remedy(path)) from None

@@ -10,10 +10,11 @@ from platformdirs import user_cache_path
 from kee.errors import KeeError
 from kee.files import file_hash
 from kee.progress import Progress
-from kee.storage import locked, writing
+from kee.storage import locked, replacing
 
 POM = Path(__file__).with_suffix(".xml")
 OLDEST_JAVA = 17
+STALL_SECONDS = 60
 JAVA_OPTIONS = (
     "-XX:+UseParallelGC",
     "-Dfile.encoding=UTF-8",
@@ -41,25 +42,34 @@ def java_command(progress: Progress) -> list[str]:
 
 def _jars(progress: Progress) -> Path:
     folder = user_cache_path("kee") / f"neo4j-{file_hash(POM)[:8]}"
-    draft, log = folder.with_suffix(".draft"), folder.with_suffix(".log")
-    with locked(folder), writing(folder):
-        if not folder.exists():
-            maven = _program("mvn", "Maven", "maven")
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            shutil.copy(POM, draft / "pom.xml")
-            goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=."]
-            with progress.task("Fetching Neo4j (140 MB, once)"), log.open("wb") as output:
-                fetched = subprocess.run(
-                    [maven, "--batch-mode", "--strict-checksums", *goal],
-                    cwd=draft,
-                    stdout=output,
-                    stderr=output,
-                )
-            if fetched.returncode:
-                raise KeeError(f"Maven could not fetch Neo4j. Check the network, and see {log}.")
-            draft.rename(folder)
+    if not folder.exists():
+        with locked(folder, progress):
+            if not folder.exists():
+                _fetch(folder, progress)
     return folder
+
+
+def _fetch(folder: Path, progress: Progress) -> None:
+    maven, log = _program("mvn", "Maven", "maven"), folder.with_suffix(".log")
+    options = [
+        "--batch-mode",
+        "--strict-checksums",
+        "--update-snapshots",  # or Maven would remember a 404 for a day
+        f"-Dmaven.wagon.rto={STALL_SECONDS}000",  # up to Maven 3.8; both default to half an hour
+        f"-Daether.connector.requestTimeout={STALL_SECONDS}000",
+    ]
+    goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=."]
+    with (
+        replacing(folder) as draft,
+        progress.task("Fetching Neo4j (140 MB, once)"),
+        log.open("wb") as output,
+    ):
+        draft.mkdir()
+        shutil.copyfile(POM, draft / "pom.xml")
+        if subprocess.run([maven, *options, *goal], cwd=draft, stdout=output, stderr=output).returncode:
+            raise KeeError(
+                f"Maven could not fetch Neo4j. Check the network and the disk, and try again. See {log}."
+            )
 
 
 def _program(name: str, title: str, package: str) -> str:

@@ -24,6 +24,7 @@ class WorkspaceBase:
         self.progress = progress
 
     def vectors(self, model: str = DEFAULT_MODEL) -> "Vectors":
+        """A model's words and matrix. Changing them changes nothing that is stored."""
         from kee.vectors import Vectors
 
         return Vectors.load(self._stored_model_file(model))

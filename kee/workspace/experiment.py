@@ -1,7 +1,6 @@
 """`kee experiment`: a grid of corpora, knowledge, presets, solvers and seeds."""
 
 import platform
-import shutil
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -52,7 +51,7 @@ class ExperimentStage(WorkspaceBase):
         with self.progress.task("Checking the inputs"):
             plan = Planner(grid, Laboratory(folder, self.progress)).plan()
         laboratory = Laboratory(folder, SILENT)
-        with locked(folder / "results.json"):
+        with locked(folder / "results.json", self.progress):
             failures = self._run_cells(laboratory, plan, jobs, keep_models)
             runs = _runs(plan, laboratory)
             result = Experiment(
@@ -66,8 +65,8 @@ class ExperimentStage(WorkspaceBase):
                 _versions(),
             )
             write_files(result, runs)
-            if not any(laboratory.path.glob("models/*/model.json")) and not result.failed:
-                shutil.rmtree(laboratory.path, ignore_errors=True)
+            if not result.failed:
+                laboratory.tidy(plan.cells.values())
         for cell in result.failed[:1]:
             raise KeeError(
                 f"{len(result.failed):,} of {len(result.cells):,} cells failed; the others are in {folder}, "

@@ -2,11 +2,10 @@
 
 import hashlib
 import json
-import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,7 @@ from kee.errors import KeeError
 from kee.files import PathLike
 from kee.progress import Progress
 from kee.settings import TrainSettings
-from kee.storage import locked, read_record, write_record
+from kee.storage import DamagedError, load_arrays, locked, read_record, remove, save_arrays, write_record
 from kee.workspace.constraints import Knowledge
 from kee.workspace.evaluation import EvaluationStage
 from kee.workspace.experiment_recipe import Fit, fitted_part
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from kee.graph.embedded import EmbeddedStore
 
 _GRAPHS_REMEMBERED = 6
+_KEY = "[0-9a-f]" * 16
 
 
 def key_of(inputs: object) -> str:
@@ -101,9 +101,7 @@ class Laboratory(IngestStage, TrainingStage, FittingStage, EvaluationStage):
         record, fitted, causes = self.record(cell), set(), list[str]()
         with self._step(cell, record, causes):
             self._use_graph(cell)
-            if not self._model_file(cell.model).exists():
-                self._train(cell.corpus, cell.knowledge, cell.settings, cell.model, resume=False)
-            record.training = read_record(self._model_file(cell.model), "Delete it.")["training"]
+            record.training = self._trained(cell, keep_model)
         for test in [] if causes else self.waiting(cell, tests):
             with self._step(cell, record, causes):
                 if test.solver and test.fit and (part := fitted_part(test.solver)) not in fitted:
@@ -111,9 +109,39 @@ class Laboratory(IngestStage, TrainingStage, FittingStage, EvaluationStage):
                     self.fit(part, test.fit.datasets, model=cell.model, device=test.fit.device, **options)
                     fitted.add(part)
                 record.tests[test.key] = self._columns(cell, test)
-        if not keep_model:
-            shutil.rmtree(self._model_folder(cell.model), ignore_errors=True)
+        self._drop_model(cell)
         return list(dict.fromkeys(causes))
+
+    def tidy(self, cells: Iterable[Cell]) -> None:
+        """Delete what finished cells no longer need. The folder may hold the user's own files too."""
+        for cell in cells:
+            self._drop_model(cell)
+        if any(self.path.glob("models/[!.]*/model.json")):
+            return
+        for name in ("graphs", "tokens", "models"):
+            for pattern in (_KEY, f".{_KEY}.lock", f".draft-{_KEY}*"):
+                for made in self.path.glob(f"{name}/{pattern}"):
+                    remove(made)
+            with suppress(OSError):
+                remove(self.path / f".{name}.lock")
+                (self.path / name).rmdir()
+        with suppress(OSError):
+            self.path.rmdir()
+
+    def _trained(self, cell: Cell, keep_model: bool) -> dict[str, Any]:
+        """The record of the model's training. One that an earlier run kept stays kept."""
+        with suppress(DamagedError):
+            arrays, record = load_arrays(self._model_file(cell.model), "")
+            if keep_model and record.get("scratch"):
+                save_arrays(self._model_file(cell.model), arrays, {**record, "scratch": False})
+            return dict(record["training"])
+        arguments = cell.corpus, cell.knowledge, cell.settings, cell.model
+        return asdict(self._train(*arguments, resume=False, scratch=not keep_model))
+
+    def _drop_model(self, cell: Cell) -> None:
+        with suppress(KeeError):
+            if read_record(self._model_file(cell.model), "").get("scratch"):
+                remove(self._model_folder(cell.model))
 
     @contextmanager
     def _step(self, cell: Cell, record: CellRecord, causes: list[str]) -> Iterator[None]:

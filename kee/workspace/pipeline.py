@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from kee.errors import KeeError
 from kee.files import PathLike, file_hash
 from kee.problems import Dataset
 from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS, SolverSettings
-from kee.storage import read_record, write_record, writing
+from kee.storage import DamagedError, load_arrays, locked, read_record, replacing
 from kee.workspace.evaluation import EvaluationStage
 from kee.workspace.fitting import FittingStage
 from kee.workspace.ingest import IngestStage
@@ -149,21 +150,16 @@ class PipelineStage(IngestStage, TrainingStage, FittingStage, EvaluationStage):
         return Stage(*names, skipped, seconds)
 
     def _train_stage(self, plan: Recipe, model: str, corpus: list[Path], resume: bool) -> Stage:
-        step, stamp_file = plan.models[model], self._model_folder(model) / "pipeline.json"
-        inputs = self._training_inputs(step, corpus)
-        fingerprint, stamp = self._fingerprint(model), _read_stamp(stamp_file)
-        if stamp.get("vectors") != fingerprint:
-            stamp = {}
+        step = plan.models[model]
+        stamp = {"recipe": plan.name, "inputs": self._training_inputs(step, corpus)}
+        fingerprint, earlier = self._maker(model)
 
         def train() -> None:
-            if fingerprint and stamp.get("recipe") != plan.name:
+            if fingerprint and earlier.get("recipe") != plan.name:
                 self._keep_copy(model, fingerprint)
-            self._train(corpus, step.knowledge, step.settings, model, resume)
-            write_record(
-                stamp_file, {"recipe": plan.name, "inputs": inputs, "vectors": self._fingerprint(model)}
-            )
+            self._train(corpus, step.knowledge, step.settings, model, resume, pipeline=stamp)
 
-        return self._stage(("train", model), lambda: stamp.get("inputs") == inputs, train)
+        return self._stage(("train", model), lambda: earlier.get("inputs") == stamp["inputs"], train)
 
     def _training_inputs(self, step: TrainStep, corpus: list[Path]) -> dict[str, Any]:
         from importlib.metadata import version
@@ -179,18 +175,28 @@ class PipelineStage(IngestStage, TrainingStage, FittingStage, EvaluationStage):
             "knowledge": self._knowledge_hash(step.knowledge, step.settings.encoding),
         }
 
-    def _fingerprint(self, model: str) -> str | None:
-        """None where the model is absent or damaged."""
+    def _maker(self, model: str) -> tuple[str | None, dict[str, Any]]:
+        """A whole model's fingerprint, and the recipe and inputs that made it, if a pipeline did."""
         try:
-            return self.vectors(model).fingerprint
-        except KeeError:
-            return None
+            _, record = load_arrays(self._model_file(model), "")
+        except DamagedError:
+            return None, {}
+        with suppress(DamagedError):  # before 0.3.0 they stood in a file of their own
+            beside = read_record(self._model_folder(model) / "pipeline.json", "")
+            if beside.get("vectors") == record["arrays"]:
+                record.setdefault("pipeline", beside)
+        return record["arrays"], record.get("pipeline", {})
 
     def _keep_copy(self, model: str, fingerprint: str) -> None:
         """A model that this recipe did not make may have cost hours."""
         copy = self._model_folder(f"{model[:80]}-{fingerprint[:8]}")
-        with writing(copy):
-            shutil.copytree(self._model_folder(model), copy, dirs_exist_ok=True)
+        with locked(copy):
+            if not copy.exists():
+                with replacing(copy) as draft:
+                    draft.mkdir()
+                    # File by file, since copytree would report a full disk once for each.
+                    for file in filter(Path.is_file, self._model_folder(model).glob("[!.]*")):
+                        shutil.copyfile(file, draft / file.name)
         self.progress.note(
             f"This recipe did not make the model {model!r}, so a copy is kept as {copy.name!r}."
         )
@@ -237,10 +243,3 @@ def _score(dataset: str, result: "Result") -> Score:
     return score(
         None, result.spearman, scored=result.covered, baselines={}, in_constraints=result.in_constraints
     )
-
-
-def _read_stamp(path: Path) -> dict[str, Any]:
-    try:
-        return read_record(path, "")
-    except KeeError:
-        return {}

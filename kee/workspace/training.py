@@ -1,17 +1,19 @@
 """`kee train` and `kee similar`."""
 
-import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import asdict, dataclass
+from os import PathLike as OsPath
 from typing import Any
 
+from kee.catalogue import gensim_sample
 from kee.errors import KeeError
 from kee.files import PathLike
 from kee.settings import DEFAULT_MODEL, TrainSettings
 from kee.storage import locked
 from kee.workspace.constraints import ConstraintStage, Knowledge
+from kee.workspace.keeping import KeepingStage
 
 DEFAULT_NEIGHBOURS = 10
 
@@ -52,7 +54,7 @@ class Cosine:
     cosine: float
 
 
-class TrainingStage(ConstraintStage):
+class TrainingStage(ConstraintStage, KeepingStage):
     def train(
         self,
         corpus: PathLike | Sequence[PathLike],
@@ -66,7 +68,8 @@ class TrainingStage(ConstraintStage):
         **settings: Any,
     ) -> Training:
         """Train vectors on text and knowledge. `settings` are fields of `TrainSettings`, as in dim=300."""
-        paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
+        names = [corpus] if isinstance(corpus, str | OsPath) else corpus
+        paths = [gensim_sample(str(name)) or name for name in names]
         knowledge = Knowledge(kb, hold_out, rules, weights or {})
         return self._train(paths, knowledge, TrainSettings.of(settings), model, resume)
 
@@ -81,7 +84,7 @@ class TrainingStage(ConstraintStage):
         """A word's nearest neighbours or, given another word, the cosine of the two."""
         if top < 1:
             raise KeeError(f"top is {top}. Ask for 1 neighbour or more.")
-        vectors = self.vectors(model)
+        vectors = self._kept_vectors(model)
         if other is not None:
             return Cosine((word, other), vectors.cosine(word, other))
         return Neighbours(word, [Neighbour(*neighbour) for neighbour in vectors.neighbours(word, top)])
@@ -93,7 +96,9 @@ class TrainingStage(ConstraintStage):
         settings: TrainSettings,
         model: str,
         resume: bool,
+        **stamps: Any,
     ) -> Training:
+        """`stamps` join the model's record."""
         from kee.corpus import corpus_files
 
         files, checkpoint_folder = corpus_files(corpus), self._model_folder(model) / "checkpoint"
@@ -112,13 +117,13 @@ class TrainingStage(ConstraintStage):
         sample = self._sample_constraints(knowledge, vocabulary.words, settings)
         with (
             join_cluster() as cluster,
-            locked(checkpoint_folder) if cluster.process == 0 else nullcontext(),
+            locked(checkpoint_folder, self.progress) if cluster.process == 0 else nullcontext(),
             closing(
                 Trainer(cache, vocabulary, sample.pool, settings, cluster.process, cluster.processes)
             ) as trainer,
         ):
             inputs = {"processes": cluster.processes, "corpus": cache.key, "knowledge": sample.pool.digest()}
-            checkpoint = Checkpoint(checkpoint_folder, {**asdict(settings), **inputs})
+            checkpoint = Checkpoint(checkpoint_folder, {**asdict(settings), **inputs}, self.path / "tokens")
             state = Run(trainer, sample.held_out, checkpoint, cluster, self.progress).train(resume)
             started = time.perf_counter()
             matrix = trainer.weights[:, 0].copy()
@@ -143,6 +148,7 @@ class TrainingStage(ConstraintStage):
                     "corpus": cache.sources,
                     "knowledge": sample.record,
                     "training": asdict(result),
+                    **stamps,
                 }
                 Vectors(vocabulary.words, matrix, vocabulary.counts, record, sample.extras).save(
                     self._model_file(model)
