@@ -113,7 +113,8 @@ def main():
     arguments = parser.parse_args()
     workspace = Workspace(arguments.workspace)
     with workspace._cue_sources("default") as sources:
-        hybrid = Hybrid(StoredReadings(workspace, arguments.scratch), sources, {})
+        readings = StoredReadings(workspace, arguments.scratch)
+        hybrid = Hybrid(lambda: readings, sources, {})
 
         def heard(items):
             return list(zip(items, hybrid.opinions([item.problem for item in items]), strict=True))

@@ -36,7 +36,7 @@ def load(options):
 
 
 def run(options, stories):
-    reader = LmReader(load(options))
+    reader = LmReader(load(options), share_stories=not options.full)
     for asked in stories:
         cpu, wall = time.process_time(), time.perf_counter()
         predictions = reader.solve([problem for problem, _ in asked])
@@ -62,6 +62,7 @@ def main():
     parser.add_argument("--precision", default="auto")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--plain", action="store_true")
+    parser.add_argument("--full", action="store_true", help="as --attention full")
     options = parser.parse_args()
     dataset = DataSource(options.dataset, DEFAULT_ENCODING, SILENT).problems(ChoiceProblem)
     on_story = defaultdict(list)

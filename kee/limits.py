@@ -47,3 +47,11 @@ MAX_NESTING = 100
 MAX_RECIPE_CHARACTERS = 1_000_000
 MAX_SEEDS = 1_000
 MAX_CELLS = 100_000
+
+# Solvers
+MAX_ASKED_WORDS = 2_000
+"""In a question and all its choices, for a fitted reader."""
+MAX_WORD_PAIRS = 10_000_000
+"""Of those words with the story's, each of which takes about 100 bytes."""
+MAX_CAUSAL_WORDS = 2_500
+"""Different content words in a batch of `causal`, and so in one problem: each signal holds their square."""

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from kee.errors import KeeError
+from kee.limits import MAX_CAUSAL_WORDS
 from kee.problems import ChoiceProblem, Evidence, Prediction
 from kee.solvers.content_words import content_words, is_negated
 
-MAX_WORDS = 2500
-"""Different content words in one batch of problems, and so in one problem: each signal holds their square."""
 # A word of this rank counts half, and commoner ones less.
 _HALF_RANK = 1000
 
@@ -60,9 +59,11 @@ class PairSolver:
             own = self._words(" ".join((problem.story, *problem.choices)))
             if problem.kind not in ("cause", "effect"):
                 raise KeeError(f"Problem {problem.id} asks for neither cause nor effect. Give COPA items.")
-            if len(own) > MAX_WORDS:
-                raise KeeError(f"Problem {problem.id} has over {MAX_WORDS:,} different words. Shorten it.")
-            if len(words) + len(own - words) > MAX_WORDS:
+            if len(own) > MAX_CAUSAL_WORDS:
+                raise KeeError(
+                    f"Problem {problem.id} has over {MAX_CAUSAL_WORDS:,} different words. Shorten it."
+                )
+            if len(words) + len(own - words) > MAX_CAUSAL_WORDS:
                 yield batch, sorted(words)
                 batch, words = [], set()
             batch.append(problem)

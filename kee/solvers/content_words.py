@@ -4,15 +4,16 @@ import re
 from collections.abc import Mapping
 
 from kee.inflections import ENDINGS, NOUN, SHORTEST_STEM, VERB
+from kee.solvers.mentions import word_set
 from kee.text import tokenise
 
-_FUNCTION_WORDS = frozenset(
+_FUNCTION_WORDS = word_set(
     """a an the this that these those some any each every all both another other such own same i me my mine
     myself we us our ourselves you your yourself he him his himself she her hers herself it its itself they
     them their themselves who whom whose which what someone something somebody one am is are was were be been
     being has have had having do does did done will would shall should can could may might must of in on at to
     for from by with about as into onto upon than and or but if so because when while where there here then
-    very too also just not no get got gotten became become""".split()  # noqa: SIM905
+    very too also just not no get got gotten became become"""
 )
 _IRREGULAR = {
     form: forms.split()[0]

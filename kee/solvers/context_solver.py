@@ -53,8 +53,3 @@ class ContextSolver(ABC):
             if parts[word] > 0
         ]
         return Prediction.from_scores(scores.tolist(), evidence, flags)
-
-
-def softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max())
-    return np.asarray(powers / powers.sum())

@@ -7,8 +7,9 @@ scoring a whole test set.
 from collections.abc import Mapping
 
 import numpy as np
+from scipy.special import softmax
 
-from kee.solvers.context_solver import ContextSolver, softmax
+from kee.solvers.context_solver import ContextSolver
 from kee.vectors import Floats, Vectors
 
 

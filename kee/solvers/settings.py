@@ -32,7 +32,11 @@ def check_solver(solver: str, among: Sequence[str], clause: str) -> str:
 class BackboneSettings(Settings):
     """How a solver's language model is had and run."""
 
-    backbone: str = setting("", "A language model on the Hugging Face hub, or its folder.")
+    backbone: str = setting(
+        "",
+        "A language model on the Hugging Face hub, or its folder. Else roberta-large for lm and hybrid, "
+        "and flan-t5-large for lm-reader.",
+    )
     precision: str = setting(
         "auto", "Of the language model. auto is int8 on an x86 CPU.", among=("auto", "float32", "int8")
     )
@@ -47,6 +51,11 @@ class SolverSettings(BackboneSettings):
         "auto",
         "words: lm and hybrid cite context words, in 5 times the time. auto: not when scoring a data set.",
         among=("auto", "words", "brief"),
+    )
+    attention: str = setting(
+        "auto",
+        "Of lm-reader. shared reads a story once for all its questions. auto: only when scoring a data set.",
+        among=("auto", "full", "shared"),
     )
     device: str = setting(DEFAULT_DEVICE, "auto, cpu, cuda, cuda:1, mps...")
 

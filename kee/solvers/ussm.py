@@ -1,8 +1,9 @@
 """The unsupervised semantic similarity method: the candidate whose context is most like the pronoun's."""
 
 import numpy as np
+from scipy.special import softmax
 
-from kee.solvers.context_solver import ContextSolver, softmax
+from kee.solvers.context_solver import ContextSolver
 from kee.vectors import Floats, unit_rows
 
 

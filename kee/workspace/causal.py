@@ -1,13 +1,12 @@
 """What the cause-and-effect solvers draw on: the graph and, where there is one, a model and its corpus."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from kee.errors import KeeError
-from kee.files import DEFAULT_ENCODING
 from kee.settings import DEFAULT_MODEL, TrainSettings
+from kee.workspace.fitted import FittedStage, corpus_of
 from kee.workspace.graph import GraphStage
 
 if TYPE_CHECKING:
@@ -18,43 +17,37 @@ if TYPE_CHECKING:
 _AMPLE_TOKENS = 10_000_000
 
 
-class CausalStage(GraphStage):
+class CausalStage(GraphStage, FittedStage):
     @contextmanager
     def _causal_solver(self, name: str, model: str) -> Iterator["PairSolver"]:
         from kee.solvers.causal_signals import causal_solver, cooccurrence_solver
 
         if name == "cooccurrence":
-            corpus = self._training_text(self.vectors(model))
-            if corpus is None:
-                raise KeeError(
-                    f"cooccurrence counts words in the corpus of the model {model!r}, which is not at hand. "
-                    "Put it back, or run `kee train`."
-                )
-            yield cooccurrence_solver(corpus)
+            yield cooccurrence_solver(self._training_text(self._kept_vectors(model)))
             return
         if not (kbs := self._chosen_kbs("all")):
             raise KeeError("The graph is empty. Run `kee ingest --kb causecom`.")
         if "causecom" not in kbs:
-            self.progress.note("CauseCom is not in the graph. `kee ingest --kb causecom` adds it.")
-        vectors = self.vectors(model) if model != DEFAULT_MODEL or self._model_file(model).exists() else None
-        corpus = self._training_text(vectors) if vectors else None
+            self.progress.caveat("CauseCom is not in the graph. `kee ingest --kb causecom` adds it.")
+        vectors = corpus = None
+        if model != DEFAULT_MODEL or self._model_file(model).exists():
+            vectors = self._kept_vectors(model)
+            with suppress(KeeError):
+                corpus = self._training_text(vectors)
         if corpus is None or len(corpus.tokens) < _AMPLE_TOKENS:
-            self.progress.note(
+            self.progress.caveat(
                 "causal is near chance on CauseCom alone. It does best with ConceptNet, and with a model "
                 "of tens of millions of words whose corpus is still in place."
             )
         with self._open_graph() as store:
             yield causal_solver(store, vectors, corpus)
 
-    def _training_text(self, vectors: "Vectors") -> "Corpus | None":
+    def _training_text(self, vectors: "Vectors") -> "Corpus":
         from kee.embeddings.token_cache import LINE_END, open_token_cache
         from kee.solvers.cooccurrence import Corpus
 
-        files = [Path(file["path"]) for file in vectors.record.get("corpus", [])]
-        if not files or not all(file.is_file() for file in files):
-            return None
-        settings = TrainSettings(
-            encoding=vectors.record.get("settings", {}).get("encoding", DEFAULT_ENCODING)
+        files, encoding = corpus_of(vectors, "run `kee train`: cooccurrence counts the words of its corpus")
+        cache = open_token_cache(
+            self.path / "tokens", files, TrainSettings(encoding=encoding), (), self.progress
         )
-        cache = open_token_cache(self.path / "tokens", files, settings, (), self.progress)
         return Corpus(cache.tokens, cache.words, cache.counts, LINE_END)

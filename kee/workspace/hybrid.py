@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from kee.errors import KeeError
@@ -25,8 +25,11 @@ class HybridStage(GraphStage, LanguageModelStage, NkamStage):
     ) -> Iterator["Hybrid"]:
         from kee.solvers.hybrid.solver import Hybrid, shipped_weights
 
+        lm = cache(partial(self._lm_solver, model, settings, source))
+        if source or settings.backbone:  # its caveats, or a mistake in its name, come before any work
+            lm()
         with self._cue_sources(model) as sources:
-            yield Hybrid(self._lm_solver(model, settings, source), sources, shipped_weights())
+            yield Hybrid(lm, sources, shipped_weights())
 
     @contextmanager
     def _cue_sources(self, model: str) -> Iterator[list["CueSource"]]:
@@ -45,7 +48,7 @@ class HybridStage(GraphStage, LanguageModelStage, NkamStage):
         needs_no_vectors = model == DEFAULT_MODEL or self._fitted_file("lm", model).exists()
         if needs_no_vectors and not self._model_file(model).exists():
             return
-        vectors = self.vectors(model)
+        vectors = self._kept_vectors(model)
         yield partial(solver_cues, "ussm", Ussm(vectors))
         if self._fitted_file("nkam", model).exists():
             try:
@@ -53,4 +56,4 @@ class HybridStage(GraphStage, LanguageModelStage, NkamStage):
                     solver_cues, "nkam", Nkam(vectors, self._load_fitted("nkam", model, vectors)[0])
                 )
             except KeeError as error:
-                self.progress.note(f"hybrid goes on without nkam. {error}")
+                self.progress.caveat(f"hybrid goes on without nkam. {error}")

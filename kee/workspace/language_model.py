@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from kee.bundled import DATA, REINSTALL
 from kee.files import file_hash
 from kee.problems import PronounProblem
 from kee.solvers.settings import DEFAULT_BACKBONE, AdapterSettings, SolverSettings
@@ -20,8 +21,7 @@ if TYPE_CHECKING:
     from kee.solvers.lm.fitting import AdapterFit
     from kee.solvers.lm.solver import LanguageModelSolver
 
-SHIPPED_ADAPTER = Path(__file__).parents[1] / "data" / "lm.json"
-_REINSTALL = "Install kee again."
+SHIPPED_ADAPTER = DATA / "lm.json"
 _REFIT = "Run `kee fit --solver lm` again, or pass --adapter shipped."
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 
@@ -57,7 +57,7 @@ class LanguageModelStage(FittedStage):
 
         file = self._fitted_file("lm", model)
         own = settings.adapter == "auto" and file.exists()
-        arrays, record = load_arrays(file if own else SHIPPED_ADAPTER, _REFIT if own else _REINSTALL)
+        arrays, record = load_arrays(file if own else SHIPPED_ADAPTER, _REFIT if own else REINSTALL)
         if settings.adapter != "none":
             self._note_if_fitted_on(source, "lm's adapter", record["inputs"]["data"].values())
         key = record["arrays"], replace(settings, evidence="auto")
@@ -75,7 +75,7 @@ class LanguageModelStage(FittedStage):
             arrays = {}
         elif backbone.fingerprint != inputs["fingerprint"]:
             arrays = {}
-            self.progress.note(
+            self.progress.caveat(
                 f"The adapter was fitted to other weights ({inputs['backbone']}), so {name} runs "
                 "without one. `kee fit --solver lm --backbone NAME` fits one."
             )
@@ -111,7 +111,7 @@ class LanguageModelStage(FittedStage):
         }
         first = adapter.new_adapter(masked.network.linears, settings.rank, settings.depth, settings.seed)
         if settings.start == "shipped":
-            shipped, record = load_arrays(SHIPPED_ADAPTER, _REINSTALL)
+            shipped, record = load_arrays(SHIPPED_ADAPTER, REINSTALL)
             shapes = [{name: array.shape for name, array in arrays.items()} for arrays in (first, shipped)]
             if record["inputs"]["fingerprint"] == inputs["fingerprint"] and shapes[0] == shapes[1]:
                 first = shipped
@@ -139,11 +139,9 @@ class LanguageModelStage(FittedStage):
 
     def _run_fit(self, fit: "AdapterFit", checkpoint: Path, inputs: dict[str, Any]) -> int:
         """Goes on from a checkpoint of the same inputs, and returns the step that it started at."""
-        if checkpoint.exists():
-            state, record = load_arrays(checkpoint, f"Delete {checkpoint.name} to start again.")
-            if record["inputs"] == inputs:
-                fit.restore(state)
-                self.progress.note(f"Resuming at step {len(fit.right):,} of {fit.steps:,}.")
+        if stopped := self._checkpoint(checkpoint, inputs):
+            fit.restore(stopped[0])
+            self.progress.note(f"Resuming at step {len(fit.right):,} of {fit.steps:,}.")
         first, stored = len(fit.right), time.monotonic()
         with self.progress.task("Fitting lm", fit.steps - first) as advance:
             for _ in range(first, fit.steps):

@@ -3,25 +3,26 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kee.corpus import corpus_files
 from kee.errors import KeeError
-from kee.files import DEFAULT_ENCODING, file_hash
+from kee.files import file_hash
 from kee.problems import PronounProblem, Solver
 from kee.solvers.settings import (
     NKAM_SOLVERS,
     FitSettings,
 )
 from kee.storage import save_arrays
-from kee.workspace.fitted import FittedStage
+from kee.workspace.fitted import FittedStage, corpus_of
 
 if TYPE_CHECKING:
     from kee.evaluation.datasets import DataSource
     from kee.evaluation.overlap import OverlapFilter
     from kee.solvers.pairs import Passage
     from kee.vectors import Vectors
+
+_NO_CORPUS = "give --dataset, such as litbank"
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class NkamStage(FittedStage):
             make = settled_pronouns if settings.corpus_pairs == "pronouns" else hide_repeats
             with self.progress.task("Making pairs", settings.pairs) as advance:
                 yield from guard.passages(
-                    self_made_pairs(*_corpus_of(vectors), settings.pairs, advance, make)
+                    self_made_pairs(*corpus_of(vectors, _NO_CORPUS), settings.pairs, advance, make)
                 )
 
     def _nkam_is_current(self, sources: Sequence["DataSource"], model: str, settings: FitSettings) -> bool:
@@ -121,7 +122,7 @@ class NkamStage(FittedStage):
         from kee.solvers.nkam import Nkam
         from kee.solvers.ussm import Ussm
 
-        vectors = self.vectors(model)
+        vectors = self._kept_vectors(model)
         if name == "ussm":
             return Ussm(vectors)
         weights, inputs = self._load_fitted("nkam", model, vectors)
@@ -135,22 +136,11 @@ class NkamStage(FittedStage):
             self._check_fitted("nkam", model)
 
 
-def _corpus_of(vectors: "Vectors") -> tuple[list[Path], str]:
-    """The training files and their encoding."""
-    files = [Path(file["path"]) for file in vectors.record.get("corpus", [])]
-    remedy = "give --dataset, such as litbank"
-    if not files:
-        raise KeeError(f"The model has no corpus to make pairs from, so {remedy}.")
-    if missing := [file for file in files if not file.is_file()]:
-        raise KeeError(f"The model's corpus file {missing[0]} is gone. Put it back, or {remedy}.")
-    return files, vectors.record.get("settings", {}).get("encoding", DEFAULT_ENCODING)
-
-
 def _uses_corpus(sources: Sequence["DataSource"], settings: FitSettings) -> bool:
     return not sources or settings.corpus_pairs != "auto"
 
 
 def _fit_inputs(vectors: "Vectors", sources: Sequence["DataSource"], settings: FitSettings) -> dict[str, Any]:
     files = [file for source in sources for file in corpus_files([source.path])]
-    files += _corpus_of(vectors)[0] if _uses_corpus(sources, settings) else []
+    files += corpus_of(vectors, _NO_CORPUS)[0] if _uses_corpus(sources, settings) else []
     return {"vectors": vectors.fingerprint, "data": list(map(file_hash, files)), "settings": asdict(settings)}

@@ -12,7 +12,7 @@ from kee.errors import KeeError
 from kee.files import file_hash
 from kee.problems import ChoiceProblem, Dataset, Solver
 from kee.solvers.reading.settings import READER_SETTINGS, PaperSettings
-from kee.storage import load_arrays, read_record, save_arrays
+from kee.storage import read_record, save_arrays
 from kee.workspace.fitted import FittedStage, fit_remedy
 from kee.workspace.graph import GraphStage
 
@@ -54,9 +54,6 @@ class FittedReader:
 
 
 class ReadingStage(GraphStage, FittedStage):
-    _reader: "tuple[object, System[Any], Dictionary] | None" = None
-    """The last one used, since loading takes longer than a hundred questions."""
-
     def _fit_reader(
         self, name: str, sources: Sequence["DataSource"], model: str, device: str, settings: PaperSettings
     ) -> FittedReader:
@@ -121,13 +118,10 @@ class ReadingStage(GraphStage, FittedStage):
     def _run_passes(self, fitting: "Fitting", checkpoint: Path, inputs: dict[str, Any]) -> None:
         from kee.solvers.reading.fitting import Pass
 
-        if checkpoint.exists():
-            arrays, record = load_arrays(checkpoint, f"Delete {checkpoint.parent} to fit from the start.")
-            if record.get("inputs") == inputs:
-                fitting.resume(arrays, [Pass(**each) for each in record["passes"]])
-                self.progress.note(f"Resuming after pass {len(fitting.passes)}.")
-            else:
-                self.progress.note("The checkpoint is of other data or settings, so fitting starts afresh.")
+        if stopped := self._checkpoint(checkpoint, inputs):
+            arrays, record = stopped
+            fitting.resume(arrays, [Pass(**each) for each in record["passes"]])
+            self.progress.note(f"Resuming after pass {len(fitting.passes)}.")
         while not fitting.finished:
             done = fitting.run_pass()
             save_arrays(
@@ -146,24 +140,25 @@ class ReadingStage(GraphStage, FittedStage):
         remedy = fit_remedy(name, model)
         record = read_record(self._fitted_file(name, model), remedy)
         key = record.get("arrays"), file_hash(self._model_file(model)), device
-        if self._reader is None or self._reader[0] != key:
-            self._reader = key, *self._load_reader(name, model, device)
+        loaded = self._kept("reader", key, lambda: self._load_reader(name, model, device))
 
         from kee.solvers.reading.solver import ReadingSolver
 
         inputs = record["inputs"]
         self._note_if_fitted_on(source, name, inputs["data"])
         if source and inputs["dev"] not in inputs["data"] and file_hash(source.path) == inputs["dev"]:
-            self.progress.note(f"{name}'s pass was chosen on {source.name}, so this score is a little high.")
+            self.progress.caveat(
+                f"{name}'s pass was chosen on {source.name}, so this score is a little high."
+            )
         present = self._chosen_kbs("all") if name == "reader" else []
         if present != sorted(inputs["kb"]):
             fitted, now = (", ".join(kbs) or "no knowledge" for kbs in (inputs["kb"], present))
-            self.progress.note(f"{name} was fitted with {fitted}, and the graph now holds {now}. {remedy}")
+            self.progress.caveat(f"{name} was fitted with {fitted}, and the graph now holds {now}. {remedy}")
         with self._graph_links([kb for kb in present if kb in inputs["kb"]]) as graph:
-            yield ReadingSolver(*self._reader[1:], graph, self.progress)
+            yield ReadingSolver(*loaded, graph, self.progress)
 
     def _load_reader(self, name: str, model: str, device: str) -> "tuple[System[Any], Dictionary]":
-        vectors = self.vectors(model)
+        vectors = self._kept_vectors(model)
         arrays, inputs = self._load_fitted(name, model, vectors)
 
         from kee.solvers.device import choose_device

@@ -34,7 +34,7 @@ class SolvingStage(CausalStage, HybridStage, LmReaderStage, ReadingStage):
 
             yield Salience()
         elif name == "lm-reader":
-            yield self._lm_reader(settings)
+            yield self._lm_reader(settings, source)
         elif name in FITTED_READERS:
             with self._reading_solver(name, model, settings.device, source) as reader:
                 yield reader

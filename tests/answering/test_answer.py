@@ -96,7 +96,7 @@ def test_brief_gives_the_same_answer_without_evidence(workspace, backbone):
         ((*ASK, "--story", " "), "story is empty"),
         ((*ASK, "--story", "missing.txt"), "does not exist"),
         ((*ASK, "--story", Path(__file__).parent), "Cannot read"),
-        ((*ASK, "--story", "caf\udce9 " * 200), "not text"),
+        ((*ASK, "--story", "caf\udce9 " * 200), "not characters"),
         ((*ASK[:-2], "--story", STORY), "two or more"),
         ((*ASK, "--story", STORY, "--choice", ""), "choice is empty"),
         ((*ASK, "--story", STORY, "--choice", "tea"), "given twice"),

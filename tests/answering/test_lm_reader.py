@@ -39,11 +39,15 @@ def test_a_second_reading_equals_the_models_own_forward_pass(backbone, monkeypat
         auto.from_pretrained(backbone(kind)) for auto in (AutoModelForSeq2SeqLM, AutoTokenizer)
     )
     story = STORY * 9  # past the farthest distance that has a bucket of its own
-    expected = pytest.approx(flat(EncoderDecoderScorer(model, tokeniser).score(story, QUESTIONS)), abs=1e-4)
+    stock = EncoderDecoderScorer(model, tokeniser)
+    expected = pytest.approx(flat(stock.score(story, QUESTIONS, share=False)), abs=1e-4)
     monkeypatch.setattr(t5, "CLOSE_CALL", math.inf)
-    assert flat(scorer.score(story, QUESTIONS)) == expected
+    assert flat(scorer.score(story, QUESTIONS, share=True)) == expected
     monkeypatch.setattr(t5, "CLOSE_CALL", 0)
-    assert flat(scorer.score(story, QUESTIONS)) != expected
+    assert flat(scorer.score(story, QUESTIONS, share=True)) != expected
+    assert flat(scorer.score(story, QUESTIONS, share=False)) == expected
+    short = pytest.approx(flat(stock.score(STORY, QUESTIONS, share=False)), abs=1e-4)
+    assert flat(scorer.score(STORY, QUESTIONS, share=True)) == short
 
 
 def test_a_first_reading_equals_the_model_with_the_question_masked_from_the_story(backbone):
@@ -60,7 +64,7 @@ def test_a_first_reading_equals_the_model_with_the_question_masked_from_the_stor
 
 def test_a_causal_models_cached_story_changes_no_score(backbone):
     scorer = load(backbone("llama"))
-    for question, logits in zip(QUESTIONS, scorer.score(STORY, QUESTIONS), strict=True):
+    for question, logits in zip(QUESTIONS, scorer.score(STORY, QUESTIONS, share=True), strict=True):
         tokens = scorer._before + scorer.tokens(f"{STORY} {question.prompt()}") + scorer._after
         assert list(map(scorer.tokeniser.id_to_token, [tokens[0], *tokens[-2:]])) == ["<user>", "<bot>", "("]
         expected = scorer.model(torch.tensor([tokens])).logits[0, -1, scorer.letters[: len(logits)]]
@@ -70,8 +74,8 @@ def test_a_causal_models_cached_story_changes_no_score(backbone):
 @pytest.mark.parametrize("precision", ["float32", "auto"])
 @pytest.mark.parametrize("kind", ["flan", "bart", "llama"])
 def test_an_answer_does_not_depend_on_what_else_is_asked(backbone, kind, precision):
-    reader = LmReader(load(backbone(kind), precision))
-    problems = [ChoiceProblem("", story, *q) for q in QUESTIONS for story in (STORY, "she saw a dog.")]
+    reader = LmReader(load(backbone(kind), precision), True)
+    problems = [ChoiceProblem("", story, *q) for q in QUESTIONS for story in (STORY * 6, "she saw a dog.")]
     together = reader.solve(problems)
     assert together[0].scores != together[1].scores
     for problem, prediction in zip(problems, together, strict=True):
@@ -86,18 +90,22 @@ def test_a_masked_model_and_an_overlong_question_are_refused(backbone):
     with pytest.raises(KeeError, match="fills in masked words"):
         load(backbone("bert"))
     with pytest.raises(KeeError, match=r"Problem long has .* room for 56"):
-        LmReader(load(backbone("bart"))).solve([ChoiceProblem("long", STORY, "who " * 60, ("I", "she"))])
+        LmReader(load(backbone("bart")), True).solve(
+            [ChoiceProblem("long", STORY, "who " * 60, ("I", "she"))]
+        )
 
 
 def test_a_story_beyond_the_models_positions_is_read_in_windows(backbone):
-    (prediction,) = LmReader(load(backbone("bart"))).solve([ChoiceProblem("", STORY * 20, *QUESTIONS[0])])
+    (prediction,) = LmReader(load(backbone("bart")), True).solve(
+        [ChoiceProblem("", STORY * 20, *QUESTIONS[0])]
+    )
     assert prediction.flags == ("read in 6 windows",)
 
 
 class Counting(Scorer):
     """Believes an option as often as the passage says it."""
 
-    def score(self, passage, questions):
+    def score(self, passage, questions, share):
         assert len(self.tokens(passage)) <= self.limit // 2
         assert all(2 <= len(question.options) <= 10 for question in questions)
         return [torch.tensor([float(passage.count(f"{o}.")) for o in q.options]) for q in questions]
@@ -106,7 +114,7 @@ class Counting(Scorer):
 @pytest.fixture(scope="module")
 def counting(backbone):
     scorer = load(backbone("bart"))
-    return LmReader(Counting(scorer.tokeniser, scorer.limit))
+    return LmReader(Counting(scorer.tokeniser, scorer.limit), True)
 
 
 @given(st.integers(0, 150), st.integers(0, 150))
@@ -123,3 +131,12 @@ def test_any_number_of_choices(counting, count, data):
     problem = ChoiceProblem("", "", "what?", tuple(f"x{number}" for number in range(count)))
     (prediction,) = counting.solve([replace(problem, story=f"it was x{right}.")])
     assert (prediction.choice, len(prediction.scores)) == (right, count)
+
+
+def test_one_question_is_read_with_full_attention(workspace, backbone, monkeypatch):
+    monkeypatch.setattr(t5, "CLOSE_CALL", 0)
+    auto, full, shared = (
+        workspace.answer(STORY * 9, *QUESTIONS[0], backbone=backbone("flan"), brief=True, attention=attention)
+        for attention in ("auto", "full", "shared")
+    )
+    assert auto.scores == full.scores != shared.scores

@@ -86,7 +86,7 @@ def test_a_negation_turns_the_tone_round(ingest, copa, workspace):
 def test_an_answer_depends_on_neither_the_other_items_nor_the_order(ingest, copa, workspace, monkeypatch):
     ingest()
     whole = workspace.evaluate("causal", copa(SLIPPED, ("effect", "It rained.", "It flooded.", "We ate.")))
-    monkeypatch.setattr(causal, "MAX_WORDS", 3)
+    monkeypatch.setattr(causal, "MAX_CAUSAL_WORDS", 3)
     turned = workspace.evaluate("causal", copa(BLED, (*SLIPPED[:2], *SLIPPED[:1:-1])))
     assert turned.items[1].scores == pytest.approx(whole.items[0].scores[::-1])
 
@@ -105,7 +105,7 @@ def test_the_baseline_counts_in_the_models_corpus(copa, workspace, cli, tmp_path
     assert item.prediction == 1
     assert any(text.startswith("slip and fall meet") for text in texts(item, "corpus"))
     corpus.unlink()
-    assert "not at hand" in cli.error("evaluate", "--solver", "cooccurrence", "--dataset", copa(SLIPPED))
+    assert "is gone" in cli.error("evaluate", "--solver", "cooccurrence", "--dataset", copa(SLIPPED))
 
 
 def test_what_is_missing_or_too_large_is_named(ingest, copa, cli, monkeypatch):
@@ -116,7 +116,7 @@ def test_what_is_missing_or_too_large_is_named(ingest, copa, cli, monkeypatch):
     assert "asks for 'why'" in cli.error(*evaluate, copa(("why", "a", "b", "c")))
     assert "no premise" in cli.error(*evaluate, copa(("cause", "", "b", "c")))
     assert "none empty" in cli.error(*evaluate, copa(("cause", "a", "", "c")))
-    monkeypatch.setattr(causal, "MAX_WORDS", 2)
+    monkeypatch.setattr(causal, "MAX_CAUSAL_WORDS", 2)
     assert "Shorten it" in cli.error(*evaluate, copa(SLIPPED))
 
 

@@ -128,11 +128,14 @@ def test_the_shipped_adapter_is_whole_and_small():
     assert sum(array.nbytes for array in arrays.values()) < 8e6
 
 
-def test_with_no_network_the_error_names_solvers_that_need_none(cli, tmp_path):
-    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "empty")}
-    process = cli.start("resolve", "Ann thanked Mia because she had helped.", env=offline)
-    (line,) = process.communicate()[1].splitlines()
-    assert process.returncode == 1
+def test_with_no_network_only_a_pronoun_in_doubt_fails_and_other_solvers_are_named(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
+    (pronoun,) = cli.json("resolve", "Tom left on Monday. He was tired.")["pronouns"]
+    assert pronoun["antecedent"]["text"] == "Tom"
+    line = cli.error("resolve", "Ann thanked Mia because she had helped.")
     assert "roberta-large" in line and "salience" in line
 
 

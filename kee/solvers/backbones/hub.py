@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
+from huggingface_hub.constants import HF_HUB_CACHE
 from huggingface_hub.errors import LocalEntryNotFoundError
 
 from kee.errors import KeeError
@@ -21,6 +22,10 @@ def backbone_folder(name: str, progress: Progress, instead: str) -> Path:
         except (LocalEntryNotFoundError, FileNotFoundError):
             with progress.task(f"Downloading {name}"):
                 return _snapshot(name, offline=False)
+    except PermissionError:
+        raise KeeError(
+            f"Cannot keep {name} in {HF_HUB_CACHE}. Set HF_HOME to a folder that you may write."
+        ) from None
     except Exception as error:  # the hub's client lets its HTTP library's own errors through
         raise KeeError(
             f"The language model {name!r} is not a folder, and could not be downloaded "

@@ -1,6 +1,6 @@
 """The language model's part in `hybrid`. It is by far the dearest, so it reads only what is in doubt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +14,8 @@ from kee.solvers.mentions import DETERMINERS
 if TYPE_CHECKING:
     from kee.solvers.lm.solver import LanguageModelSolver
 
+LoadSolver = Callable[[], "LanguageModelSolver"]
+"""Called only once a pronoun is in doubt, so that a plain text needs no download."""
 LANGUAGE_MODEL = "language model"
 _WORTH_READING = (0.02, 0.1)
 """A found candidate's prior over the best one's, in a sentence and in a paragraph."""
@@ -31,9 +33,10 @@ class Opinion(NamedTuple):
     flags: tuple[str, ...]
 
 
-def lm_opinions(solver: "LanguageModelSolver", problems: Sequence[PronounProblem]) -> list[Opinion]:
+def lm_opinions(solver: LoadSolver, problems: Sequence[PronounProblem]) -> list[Opinion]:
     contested = {index: choices for index, one in enumerate(problems) if len(choices := _contested(one)) > 1}
-    readings = solver.read([_narrowed(problems[index], choices) for index, choices in contested.items()])
+    narrowed = [_narrowed(problems[index], choices) for index, choices in contested.items()]
+    readings = solver().read(narrowed) if narrowed else []
     opinions = [Opinion([], [], ())] * len(problems)
     for (index, choices), (scores, words, flags) in zip(contested.items(), readings, strict=True):
         problem = problems[index]

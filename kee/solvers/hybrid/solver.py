@@ -4,21 +4,17 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import softmax
 
+from kee.bundled import DATA, REINSTALL
 from kee.problems import Evidence, Prediction, PronounProblem
-from kee.solvers.context_solver import softmax
 from kee.solvers.hybrid.cues import Cue, CueSource
-from kee.solvers.hybrid.lm_cues import Opinion, lm_opinions
+from kee.solvers.hybrid.lm_cues import LoadSolver, Opinion, lm_opinions
 from kee.storage import read_record
 
-if TYPE_CHECKING:
-    from kee.solvers.lm.solver import LanguageModelSolver
-
-WEIGHTS_FILE = Path(__file__).parents[2] / "data" / "hybrid.json"
+WEIGHTS_FILE = DATA / "hybrid.json"
 GRAPH_FEATURES = ("cause", "path")
 _NOTICEABLE = 0.02
 """In log odds: half a point of confidence, at most."""
@@ -41,12 +37,12 @@ def none_cues(problem: PronounProblem) -> list[Cue]:
 
 
 def shipped_weights() -> Weights:
-    weights: Weights = read_record(WEIGHTS_FILE, "Install kee again.")["weights"]
+    weights: Weights = read_record(WEIGHTS_FILE, REINSTALL)["weights"]
     return weights
 
 
 class Hybrid:
-    def __init__(self, lm: "LanguageModelSolver", sources: Sequence[CueSource], weights: Weights) -> None:
+    def __init__(self, lm: LoadSolver, sources: Sequence[CueSource], weights: Weights) -> None:
         self._lm, self._sources, self._weights = lm, sources, weights
 
     def solve(self, problems: Sequence[PronounProblem]) -> list[Prediction]:

@@ -76,7 +76,7 @@ class MaskedModel:
         tokens, present = (each.to(self.device) for each in self.network.padded([row.tokens for row in rows]))
         gaps = [number for number, row in enumerate(rows) for _ in row.gap], [i for r in rows for i in r.gap]
         log_probabilities = self.network.logits(tokens, present, gaps).log_softmax(-1)
-        by_row = iter(log_probabilities.split([len(row.gap) for row in rows]))
+        by_row = iter(torch.split(log_probabilities, [len(row.gap) for row in rows]))
         scores = []
         for cloze in clozes:
             own = [next(by_row) for _ in cloze.rows]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.special import softmax
 
 from kee.problems import Evidence, Prediction, PronounProblem
 from kee.progress import Progress
 from kee.solvers.content_words import content_words, is_negated
-from kee.solvers.context_solver import softmax
 from kee.solvers.lm.cloze import Cloze, MaskedModel
 from kee.solvers.mentions import without_clitic
 from kee.text import find_tokens, tokenise

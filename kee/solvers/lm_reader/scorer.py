@@ -46,8 +46,11 @@ class Scorer(ABC):
             )
 
     @abstractmethod
-    def score(self, passage: str, questions: Sequence[Question]) -> list[Tensor]:
-        """For each question, a logit for each option. They do not depend on the other questions."""
+    def score(self, passage: str, questions: Sequence[Question], share: bool) -> list[Tensor]:
+        """For each question, a logit for each option. They do not depend on the other questions.
+
+        `share` allows an approximation that reads the passage once for them all.
+        """
 
     def tokens(self, text: str, whole: bool = False) -> Tokens:
         """`whole` adds the marks that begin and end an input."""

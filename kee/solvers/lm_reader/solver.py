@@ -21,8 +21,8 @@ _SLACK = 8
 
 
 class LmReader:
-    def __init__(self, scorer: Scorer, progress: Progress = SILENT) -> None:
-        self._scorer, self._progress = scorer, progress
+    def __init__(self, scorer: Scorer, share_stories: bool, progress: Progress = SILENT) -> None:
+        self._scorer, self._share, self._progress = scorer, share_stories, progress
         self._window = min(WINDOW, scorer.limit // 2)
 
     def solve(self, problems: Sequence[ChoiceProblem]) -> list[Prediction]:
@@ -66,7 +66,7 @@ class LmReader:
     def _logits(self, passage: str, questions: list[Question]) -> list[Tensor]:
         """More options than letters are judged in heats, and the winners of those meet."""
         heats = [_heats(question) for question in questions]
-        scores = iter(self._scorer.score(passage, [heat for own in heats for heat in own]))
+        scores = iter(self._scorer.score(passage, [heat for own in heats for heat in own], self._share))
         logits = []
         for question, own in zip(questions, heats, strict=True):
             rows = [next(scores).cpu() for _ in own]

@@ -42,7 +42,7 @@ class _StockScorer(Scorer):
 
 class EncoderDecoderScorer(_StockScorer):
     @torch.inference_mode()
-    def score(self, passage: str, questions: Sequence[Question]) -> list[Tensor]:
+    def score(self, passage: str, questions: Sequence[Question], share: bool) -> list[Tensor]:
         config, logits = self.model.generation_config, []
         forced = [] if config.forced_bos_token_id is None else [config.forced_bos_token_id]
         lead = _batch([config.decoder_start_token_id, *forced, *self.lead], self.model)
@@ -71,7 +71,7 @@ class CausalScorer(_StockScorer):
         self.limit -= len(self._before) + len(self._after)
 
     @torch.inference_mode()
-    def score(self, passage: str, questions: Sequence[Question]) -> list[Tensor]:
+    def score(self, passage: str, questions: Sequence[Question], share: bool) -> list[Tensor]:
         story = _batch(self._before + self.tokens(passage), self.model)
         cache, logits = self.model(story, use_cache=True, logits_to_keep=1).cache, []
         for question in questions:

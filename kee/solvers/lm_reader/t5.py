@@ -20,6 +20,8 @@ from kee.solvers.lm_reader.t5_weights import T5Weights
 
 CLOSE_CALL = 1.0
 """In logits, between the best two options. Chosen on MCScript's dev set."""
+SHORTEST_SHARED = 100
+"""In tokens. Sharing a shorter story saves little, and a first reading is at times sure and wrong."""
 _FIRST_READINGS, _SECOND_READINGS = 32, 4
 
 
@@ -30,16 +32,15 @@ class T5Scorer(Scorer):
         super().__init__(tokeniser)
         self._weights, self._letter_rows = weights, weights.output_rows(self.letters)
 
-    def score(self, passage: str, questions: Sequence[Question]) -> list[Tensor]:
+    def score(self, passage: str, questions: Sequence[Question], share: bool) -> list[Tensor]:
         story, prompts = self.tokens(passage), [self.tokens(q.prompt(), whole=True) for q in questions]
-        first = self.read(story, prompts, _FIRST_READINGS)
-        logits = [row[: len(question.options)] for row, question in zip(first, questions, strict=True)]
-        close = [i for i, row in enumerate(logits) if -row.topk(2).values.diff() < CLOSE_CALL]
-        for i, row in zip(
-            close, self.read([], [story + prompts[i] for i in close], _SECOND_READINGS), strict=True
-        ):
-            logits[i] = row[: len(logits[i])]
-        return logits
+        sizes, logits = [len(question.options) for question in questions], {}
+        if share and len(story) >= SHORTEST_SHARED:
+            first = enumerate(self.read(story, prompts, _FIRST_READINGS))
+            logits = {i: row for i, row in first if -row[: sizes[i]].topk(2).values.diff() >= CLOSE_CALL}
+        left = [i for i in range(len(questions)) if i not in logits]
+        logits |= zip(left, self.read([], [story + prompts[i] for i in left], _SECOND_READINGS), strict=True)
+        return [logits[i][:size] for i, size in enumerate(sizes)]
 
     @torch.inference_mode()
     def read(self, story: Tokens, prompts: list[Tokens], batch: int) -> list[Tensor]:
@@ -79,8 +80,11 @@ class T5Scorer(Scorer):
             )
             states = states + weights.linear(f"{block}.0.SelfAttention.o", _attend(*by_question, bias=bias))
             cross = f"{block}.1.EncDecAttention"
-            queries = weights.linear(f"{cross}.q", weights.norm(f"{block}.1.layer_norm", states)).split(steps)
-            parts = [self._consult(cross, *pair) for pair in zip(queries, memories, strict=True)]
+            queries = weights.linear(f"{cross}.q", weights.norm(f"{block}.1.layer_norm", states))
+            parts = [
+                self._consult(cross, *pair)
+                for pair in zip(torch.split(queries, steps), memories, strict=True)
+            ]
             states = weights.feed_forward(
                 f"{block}.2", states + weights.linear(f"{cross}.o", torch.cat(parts))
             )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from kee.errors import KeeError
 from kee.inflections import lemmas_of
+from kee.limits import MAX_ASKED_WORDS, MAX_WORD_PAIRS
 from kee.problems import ChoiceProblem
 from kee.solvers.content_words import base_form
 from kee.solvers.reading.words import number_in, sentences_of, words_of
@@ -24,10 +25,6 @@ Ids = NDArray[np.int64]
 _SHORTEST_PART = 3
 _LONGEST_WORD = 30
 _PREFIX = 5
-MOST_ASKED = 2000
-"""Words in a question and all its choices."""
-MOST_PAIRS = 10_000_000
-"""Of those words with the story's, each of which takes about 100 bytes."""
 
 
 class Dictionary:
@@ -166,14 +163,15 @@ class Lexicon:
 
 
 def _check_size(problem: str, asked: int, story: int) -> None:
-    if asked > MOST_ASKED:
+    if asked > MAX_ASKED_WORDS:
         raise KeeError(
-            f"Problem {problem} has {asked:,} words in its question and choices. Give at most {MOST_ASKED:,}."
+            f"Problem {problem} has {asked:,} words in its question and choices. "
+            f"Give at most {MAX_ASKED_WORDS:,}."
         )
-    if asked * story > MOST_PAIRS:
+    if asked * story > MAX_WORD_PAIRS:
         raise KeeError(
             f"Problem {problem} has a story of {story:,} words. With its question and choices, "
-            f"{MOST_PAIRS // asked:,} can be read. Give the part that matters, or use lm-reader."
+            f"{MAX_WORD_PAIRS // asked:,} can be read. Give the part that matters, or use lm-reader."
         )
 
 

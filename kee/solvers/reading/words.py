@@ -5,7 +5,7 @@ import re
 from kee.text import tokenise
 
 _SENTENCE_END = re.compile(
-    r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?]+[\"'”’)]*(?=\s|[A-Z][a-z ])|\n\s*\n"
+    r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?]{1,9}[\"'”’)]{0,9}(?=\s|[A-Z][a-z ])|\n\s*\n"
 )
 _REWRITES = [
     (re.compile(pattern), replacement)

@@ -6,7 +6,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
-KINDS_FILE = Path(__file__).parents[2] / "data" / "word-kinds.tsv.xz"
+from kee.bundled import DATA
+
+KINDS_FILE = DATA / "word-kinds.tsv.xz"
 _NOUN_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"), ("ves", "fe"))
 _IRREGULAR = {
     "children": "child",

@@ -1,16 +1,16 @@
 """The ranker's small network, and its shipped weights."""
 
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from kee.bundled import DATA, REINSTALL
 from kee.solvers.salience.features import RULES
 from kee.storage import read_record
 from kee.vectors import Floats
 
-WEIGHTS_FILE = Path(__file__).parents[2] / "data" / "salience.json"
+WEIGHTS_FILE = DATA / "salience.json"
 
 
 class Network(NamedTuple):
@@ -25,5 +25,5 @@ class Network(NamedTuple):
 
 @cache
 def shipped_network() -> Network:
-    record = read_record(WEIGHTS_FILE, "Install kee again.")
+    record = read_record(WEIGHTS_FILE, REINSTALL)
     return Network(*(np.array(record[name], np.float32) for name in Network._fields))

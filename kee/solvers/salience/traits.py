@@ -93,6 +93,8 @@ def name_traits(name: Sequence[Token], has_article: bool) -> Traits:
     if gender or (titles and not has_article):
         # After "Mrs." or "Dr.", a lone name is likelier a surname than a given one.
         return Traits(person=1.0, gender=gender, name_gender=lean * (not gender and len(words) > titles + 1))
+    if whole.time > 5 and votes < 2:  # "Monday", but not "April"
+        return _of_entry(whole)._replace(person=0.1)
     if whole.place + whole.group > 5 and votes < 6:
         return _of_entry(whole)._replace(person=0.4 if votes or whole.group else 0.1)
     if (has_article or len(words) > 1) and last.group + last.place > 6 and (has_article or votes < 6):
