@@ -55,3 +55,9 @@ MAX_WORD_PAIRS = 10_000_000
 """Of those words with the story's, each of which takes about 100 bytes."""
 MAX_CAUSAL_WORDS = 2_500
 """Different content words in a batch of `causal`, and so in one problem: each signal holds their square."""
+
+# A user's Cypher: `kee query` and rules files
+MAX_QUERY_ROWS = 10_000_000
+MAX_QUERY_SECONDS = 600
+MAX_QUERY_BYTES = 1 << 32
+"""Of memory, or half the machine's if that is less."""
