@@ -56,27 +56,28 @@ class Folder:
 
     def tensor(self, name: str, first: int | None = None) -> Tensor:
         """A copy, so that the file's pages leave this process. `first` takes only that many numbers."""
-        mapped = self._mapped(name)
-        return (mapped.flatten()[:first] if first else mapped).to(torch.float32, copy=True)
+        mapped = self.mapped(name)
+        return (mapped.flatten()[:first] if first else mapped).clone()
 
-    def _mapped(self, name: str) -> Tensor:
+    def mapped(self, name: str) -> Tensor:
+        """For a large table, or for use at once: each holds a map of the whole file."""
         if name not in self.files:
             raise self.lacking(name)
         with safe_open(self.files[name], "pt") as file:
             mapped: Tensor = file.get_tensor(name)
-        return mapped
+        return mapped.float()
 
     def linears(self, prefix: str, names: Sequence[str], prepare: Prepare) -> dict[str, nn.Module]:
         """Each is prepared as soon as it is read, so that the floats of only a few are held at once."""
 
         def prepared(name: str) -> nn.Module:
             linear, bias = nn.Linear(1, 1, bias=False), f"{prefix}{name}.bias"
-            linear.weight = nn.Parameter(self._mapped(f"{prefix}{name}.weight").float(), requires_grad=False)
+            linear.weight = nn.Parameter(self.mapped(f"{prefix}{name}.weight"), requires_grad=False)
             if bias in self.files:
                 linear.bias = nn.Parameter(self.tensor(bias), requires_grad=False)
             layer = prepare(name, linear)
             if isinstance(kept := getattr(layer, "weight", None), Tensor):
-                kept.data = kept.data.clone()  # or each layer would hold a map of the whole file
+                kept.data = kept.data.clone()  # to let go of the map
             return layer
 
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:

@@ -10,7 +10,6 @@ from kee.solvers.lm.network import SAMPLED_WEIGHTS, Gaps, MaskedNetwork, fingerp
 
 _MASK = "<mask>"
 _EMBEDDINGS, _LAYERS = "roberta.embeddings.", "roberta.encoder.layer."
-_WORDS = _EMBEDDINGS + "word_embeddings.weight"
 _PROJECTIONS = ("attention.self.query", "attention.self.key", "attention.self.value")
 # In transformers' order, on which stored fingerprints depend.
 _PARTS = (
@@ -47,18 +46,16 @@ class Roberta(MaskedNetwork):
         self.linears = folder.linears(_LAYERS, [part for part in self._parts if part not in norms], prepare)
         small = [_EMBEDDINGS + "LayerNorm", "lm_head.dense", "lm_head.layer_norm"]
         names = _with_biases(small + [_LAYERS + norm for norm in norms])
-        names += [f"{_EMBEDDINGS}{kind}_embeddings.weight" for kind in ("word", "position", "token_type")]
-        self._output = (
-            "lm_head.decoder.weight" if folder.config.get("tie_word_embeddings") is False else _WORDS
-        )
-        self._weights = {
-            name: folder.tensor(name).to(device) for name in {*names, self._output, "lm_head.bias"}
-        }
+        names += [f"{_EMBEDDINGS}{kind}_embeddings.weight" for kind in ("position", "token_type")]
+        self._weights = {name: folder.tensor(name).to(device) for name in (*names, "lm_head.bias")}
+        self._words = self._output = folder.mapped(_EMBEDDINGS + "word_embeddings.weight").to(device)
+        if folder.config.get("tie_word_embeddings") is False:
+            self._output = folder.mapped("lm_head.decoder.weight").to(device)
 
     def logits(self, tokens: Tensor, present: Tensor, gaps: Gaps) -> Tensor:
         weights, linears = self._weights, self.linears
         places = weights[_EMBEDDINGS + "position_embeddings.weight"][self.padding + 1 :][: tokens.shape[1]]
-        states = weights[_WORDS][tokens] + weights[_EMBEDDINGS + "token_type_embeddings.weight"][0] + places
+        states = self._words[tokens] + weights[_EMBEDDINGS + "token_type_embeddings.weight"][0] + places
         states = self._norm(_EMBEDDINGS + "LayerNorm", states)
         for layer in range(self._depth):
             query, key, value = (
@@ -74,9 +71,7 @@ class Roberta(MaskedNetwork):
                 f"{layer}.output", gelu(linears[f"{layer}.intermediate.dense"](states)), states
             )
         states = gelu(linear(states, weights["lm_head.dense.weight"], weights["lm_head.dense.bias"]))
-        return linear(
-            self._norm("lm_head.layer_norm", states), weights[self._output], weights["lm_head.bias"]
-        )
+        return linear(self._norm("lm_head.layer_norm", states), self._output, weights["lm_head.bias"])
 
     def _added(self, part: str, inputs: Tensor, states: Tensor) -> Tensor:
         return self._norm(f"{_LAYERS}{part}.LayerNorm", self.linears[f"{part}.dense"](inputs) + states)

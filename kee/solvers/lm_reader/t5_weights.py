@@ -18,7 +18,6 @@ _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 }
 # Cross-attention's keys and values stay floats, since they are multiplied from the other side.
 _LINEAR = re.compile(r"(.+\.(?:SelfAttention\.[qkvo]|EncDecAttention\.[qo]|DenseReluDense\.\w+))\.weight")
-_COPIES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
 
 
 def is_t5(folder: Folder) -> bool:
@@ -42,9 +41,10 @@ class T5Weights:
             [f"{stack}.block.{block}.layer" for block in range(depth)]
             for stack, depth in zip(("encoder", "decoder"), depths, strict=True)
         )
+        self._words = folder.mapped("shared.weight")
         linears = [match[1] for match in map(_LINEAR.fullmatch, folder.files) if match]
         self._linears = folder.linears("", linears, prepare)
-        others = [name for name in folder.files if not _LINEAR.fullmatch(name) and name not in _COPIES]
+        others = [name for name in folder.files if "layer" in name and not _LINEAR.fullmatch(name)]
         self._tensors = {name: folder.tensor(name).to(device) for name in others}
 
     def weight(self, name: str) -> Tensor:
@@ -62,13 +62,13 @@ class T5Weights:
         """What the decoder's last states are multiplied by, for the logits of these tokens."""
         folder, config = self._folder, self._folder.config
         name = "lm_head.weight" if "lm_head.weight" in folder.files else "shared.weight"
-        rows = folder.tensor(name)[tokens]
+        rows = folder.mapped(name)[tokens]
         tied = config["model_type"] == "t5" and config.get("tie_word_embeddings") is not False
         scale = rows.shape[1] ** -0.5 if config.get("scale_decoder_outputs", tied) else 1
         return (rows * scale).to(self._device)
 
     def embed(self, tokens: list[int]) -> Tensor:
-        return self.weight("shared")[tokens]
+        return self._words[tokens].to(self._device)
 
     def norm(self, name: str, states: Tensor) -> Tensor:
         return rms_norm(states, states.shape[-1:], self.weight(name), self._epsilon)
