@@ -10,7 +10,8 @@ from hypothesis import settings
 from kee import Workspace
 from kee.cli import main
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+_EXAMPLES = 50 * int(os.environ.get("KEE_TEST_ROUNDS", "1"))
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=_EXAMPLES, database=None)
 settings.load_profile("seeded")
 
 

@@ -1,8 +1,8 @@
 """`kee fit`, for every solver that learns."""
 
+import os
 from collections.abc import Sequence
-from os import PathLike as OsPath
-from os import fspath
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
 from kee.files import PathLike
@@ -16,6 +16,7 @@ from kee.solvers.settings import (
     FitSettings,
     check_solver,
 )
+from kee.storage import locked
 from kee.workspace.solving import SolvingStage
 
 if TYPE_CHECKING:
@@ -44,12 +45,14 @@ class FittingStage(SolvingStage):
         if solver == "lm":
             adapting = AdapterSettings.of(options)
             sources = self._data_sources(dataset or "winogrande", adapting.encoding)
-            return self._fit_adapter(sources, model, device, adapting)
+            with self._only_fit(solver, model):
+                return self._fit_adapter(sources, model, device, adapting)
         if solver in READER_SETTINGS:
-            reading = READER_SETTINGS[solver].of({**options, "dev": fspath(options.get("dev") or "")})
+            reading = READER_SETTINGS[solver].of({**options, "dev": options.get("dev") or ""})
             self._stored_model_file(model)
             sources = self._data_sources(dataset or "mcscript", reading.encoding)
-            return self._fit_reader(solver, sources, model, device, reading)
+            with self._only_fit(solver, model):
+                return self._fit_reader(solver, sources, model, device, reading)
         settings = FitSettings.of(options)
         self._stored_model_file(model)  # before a download is spent on it
         return self._fit_nkam(self._data_sources(dataset, settings.encoding), model, device, settings)
@@ -67,6 +70,10 @@ class FittingStage(SolvingStage):
         settings = FitSettings.of(options)
         return self._nkam_is_current(self._data_sources(dataset, settings.encoding), model, settings)
 
+    def _only_fit(self, solver: str, model: str) -> AbstractContextManager[None]:
+        """Two at once would write, and delete, one checkpoint."""
+        return locked(self._model_folder(model) / f"{solver}-fit", self.progress)
+
     def _data_sources(self, datasets: Datasets, encoding: str) -> list["DataSource"]:
-        names = [datasets] if isinstance(datasets, str | OsPath) else datasets or ()
+        names = [datasets] if isinstance(datasets, str | os.PathLike) else datasets or ()
         return [self._data_source(name, encoding) for name in names]

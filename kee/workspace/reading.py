@@ -1,6 +1,5 @@
 """Fitting and loading `reader` and the ELiRF paper's three systems."""
 
-import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from kee.errors import KeeError
 from kee.files import file_hash
 from kee.problems import ChoiceProblem, Dataset, Solver
 from kee.solvers.reading.settings import READER_SETTINGS, PaperSettings
-from kee.storage import read_record, save_arrays
+from kee.storage import read_record, remove, save_arrays
 from kee.workspace.fitted import FittedStage, fit_remedy
 from kee.workspace.graph import GraphStage
 
@@ -112,7 +111,7 @@ class ReadingStage(GraphStage, FittedStage):
         )
         record = {"inputs": inputs, "result": asdict(result)}
         save_arrays(self._fitted_file(name, model), fitting.best_arrays, record)
-        shutil.rmtree(checkpoint.parent, ignore_errors=True)
+        remove(checkpoint.parent)
         return result
 
     def _run_passes(self, fitting: "Fitting", checkpoint: Path, inputs: dict[str, Any]) -> None:
