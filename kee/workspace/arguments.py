@@ -14,6 +14,9 @@ from kee.settings import plain_value
 
 Class = TypeVar("Class", bound=type)
 
+_OUTPUTS = ("out", "report")
+_INPUTS = {"corpus", "dataset", "hold_out", "recipe", "rules"}
+_STORES = ("knowledge", "models", "neo4j", "tokens")
 _WORDS = {
     str: "a string",
     int: "a whole number",
@@ -49,6 +52,7 @@ def _guard(method: Callable[..., Any]) -> Callable[..., Any]:
                 kind = signature().parameters[name].annotation
                 if kind not in (Any, inspect.Parameter.empty) and not isinstance(kind, str):
                     bound.arguments[name] = _checked(name, value, kind)
+            _check_outputs(bound.arguments)
             result = method(*bound.args, **bound.kwargs)
         if inspect.isgeneratorfunction(method):
             return _yielding(result)
@@ -71,6 +75,18 @@ def _entering(manager: Any) -> Iterator[Any]:
         yield entered
 
 
+def _check_outputs(arguments: Mapping[str, Any]) -> None:
+    """A file to be written is neither an input of the same call nor something that the workspace stores."""
+    for out in filter(None, map(arguments.get, _OUTPUTS)):
+        place = Path(os.path.realpath(out))
+        if any(place.is_relative_to(os.path.realpath(arguments["self"].path / one)) for one in _STORES):
+            raise KeeError(f"{out} lies among the workspace's own files. Write it elsewhere.")
+        for name in arguments.keys() & _INPUTS:
+            given = arguments[name] if isinstance(arguments[name], list) else [arguments[name]]
+            if str(place) in map(os.path.realpath, filter(None, given)):
+                raise KeeError(f"{out} is also an input ({name}), which would be lost. Write it elsewhere.")
+
+
 def _checked(name: str, value: Any, annotation: Any) -> Any:
     """The value as the method expects it. One item will do for a list, and so will any iterable."""
     kinds = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
@@ -78,7 +94,8 @@ def _checked(name: str, value: Any, annotation: Any) -> Any:
     value = plain_value(value)
     is_path = isinstance(value, os.PathLike) and (os.PathLike in classes or Path in classes)
     if is_path or (isinstance(value, str) and os.PathLike in classes):
-        return _checked_path(name, value)
+        path = _checked_path(name, value)
+        return [path] if classes.keys() & {Sequence, Iterable} else path
     if isinstance(value, str) and str in classes:
         return check_text(name, value)
     for kind, parts in classes.items():
