@@ -1,65 +1,56 @@
 """Corpora as users give them: text files, folders and Wikipedia dumps, plain or compressed."""
 
-import io
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
+from typing import Any
 
+from kee import files, gutenberg
 from kee.errors import KeeError
-from kee.files import BLOCK_BYTES, DEFAULT_ENCODING, PathLike, open_binary, read_bytes, stream_text
+from kee.file_kinds import refuse_web_page
+from kee.files import DEFAULT_ENCODING, PathLike
+from kee.progress import SILENT, Progress
 
-_WIKIPEDIA_DUMP = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<mediawiki\b")
-_PACKAGED = re.compile(rb"PK\x03\x04|%PDF-|\xd0\xcf\x11\xe0|.{257}ustar(\0|  \0)", re.DOTALL)
-
-_GUTENBERG_MARK = r"\*\*\* ?{} OF TH(?:E|IS) PROJECT GUTENBERG[^*]{{0,300}}\*\*\*"
-_BOOK_START, _BOOK_END = map(_GUTENBERG_MARK.format, ("START", "END"))
-_BOOK_HEADER = re.compile(rf"(?s)(?:The )?Project Gutenberg.{{0,10000}}?{_BOOK_START}")
-_BOOK_LICENCE = re.compile(
-    rf"(?s)(?:End of (?:the )?Project Gutenberg[^*]{{0,300}})?{_BOOK_END}"
-    rf"(?:(?:(?!{_BOOK_START}).){{0,30000}}?about\s+new\s+eBooks\.)?"
-)
-_HARD_WRAP = re.compile(r"(?<=\S)[ \t]*+\n[ \t]*+(?=\S)")
+_WIKIPEDIA_DUMP = re.compile(r"\s*+(<\?xml[^>]*>\s*+)?<mediawiki\b")
+_JSON = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*"\s*:')
+_BETWEEN_FILES = "\n\n\n"  # more than any wrapped sentence spans
+_BREAKS = ("\n", ". ", " ", "\t", "。", ";", ",")
 
 
 def corpus_files(paths: Iterable[PathLike]) -> list[Path]:
     """The files named and, in order, those below the folders named, hidden ones apart."""
-    files: list[Path] = []
-    for path in map(Path, paths):
-        if path.is_dir():
-            found = [
-                file
-                for file in sorted(path.rglob("*"))
-                if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
-            ]
-            if not found:
-                raise KeeError(f"The folder {path} holds no files. Name a corpus of text.")
-            files += found
-        elif path.is_file():
-            files.append(path)
-        else:
-            raise KeeError(f"The corpus {path} is not a file or a folder. Check the path.")
-    if not files:
+    found: list[Path] = []
+    for path in (Path(path).expanduser() for path in paths):
+        with files.reading(path):
+            if not path.exists():
+                raise KeeError(f"The corpus {path} is not a file or a folder. Check the path.")
+        if not (below := files.files_below(path) if path.is_dir() else [files.regular_file(path)]):
+            raise KeeError(f"The folder {path} holds no files. Name a corpus of text.")
+        found += below
+    if not found:
         raise KeeError("No corpus was given. Name a text file, a folder or a Wikipedia dump.")
-    return files
+    return found
+
+
+def read_corpus(
+    paths: Sequence[Path], encoding: str, progress: Progress = SILENT, task: str = "Reading the corpus"
+) -> Iterator[str]:
+    """As `read_blocks`, but small files share a block, so that each costs its reader little."""
+
+    def pieces() -> Iterator[str]:
+        with progress.task(task, len(paths) if len(paths) > 1 else None) as advance:
+            for path in paths:
+                yield from _read_pieces(path, encoding)
+                yield _BETWEEN_FILES
+                advance(1)
+
+    return _in_blocks(pieces())
 
 
 def read_blocks(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[str]:
-    """A few megabytes at a time, cut at a line's end or, within a huge line, at a space."""
-    with closing(read_bytes(path, 1024)) as blocks:
-        start = next(blocks, b"")
-    if _PACKAGED.match(start):
-        raise KeeError(f"{path} is an archive or a document. Unpack it, or save it as plain text.")
-    rest = ""
-    for piece in _read_articles(path) if _WIKIPEDIA_DUMP.match(start) else _read_plain(path, encoding):
-        rest += piece
-        if len(rest) >= BLOCK_BYTES // 8:
-            cut = rest.rfind("\n") + 1 or max(rest.rfind(" "), rest.rfind("\t")) + 1 or len(rest)
-            yield rest[:cut]
-            rest = rest[cut:]
-    if rest:
-        yield rest
+    """A few megabytes at a time, cut at a line's end or, within a huge line, after a sentence or a word."""
+    return _in_blocks(_read_pieces(path, encoding))
 
 
 def read_paragraphs(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[str]:
@@ -68,22 +59,52 @@ def read_paragraphs(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[st
         yield from filter(str.strip, block.split("\n"))
 
 
-def _read_plain(path: Path, encoding: str) -> Iterator[str]:
-    """Project Gutenberg's files lose their header and licence, and their wrapped lines are joined."""
-    line_ends, is_book = io.IncrementalNewlineDecoder(None, translate=True), False
-    for number, piece in enumerate(map(line_ends.decode, stream_text(path, encoding))):
-        if number == 0:
-            is_book = _BOOK_HEADER.match(piece[:20_000].lstrip()) is not None
-        yield _HARD_WRAP.sub(" ", _BOOK_HEADER.sub("", _BOOK_LICENCE.sub("", piece))) if is_book else piece
+def _in_blocks(pieces: Iterable[str]) -> Iterator[str]:
+    held, size = list[str](), 0
+    for piece in pieces:
+        held.append(piece)
+        if (size := size + len(piece)) >= files.BLOCK_BYTES // 2:
+            text = "".join(held)
+            cuts = (at + len(mark) for mark in _BREAKS if (at := text.rfind(mark)) >= 0)
+            cut = next(cuts, size)
+            yield text[:cut]
+            held, size = [text[cut:]], size - cut
+    if size:
+        yield "".join(held)
+
+
+def _read_pieces(path: Path, encoding: str) -> Iterator[str]:
+    if _WIKIPEDIA_DUMP.match(files.file_start(path)):
+        return _read_articles(path)
+    pieces = files.with_line_feeds(files.stream_text(path, encoding))
+    first = next(pieces)
+    refuse_web_page(path, first)
+    if _JSON.match(first):
+        raise KeeError(f"{path} is JSON. Save its texts as plain text, as `jq -r .text` does.")
+    pieces = chain([first], pieces)
+    return gutenberg.book_text(pieces) if gutenberg.is_book(first) else pieces
 
 
 def _read_articles(path: Path) -> Iterator[str]:
-    from gensim.corpora.wikicorpus import extract_pages, filter_wiki
+    from xml.etree.ElementTree import ParseError, XMLPullParser
 
-    with open_binary(path) as stream:
-        try:
-            for _title, markup, _page_id in extract_pages(stream, filter_namespaces=("0",)):
-                if markup and markup[:9].upper() != "#REDIRECT":
-                    yield filter_wiki(markup) + "\n"
-        except (ParseError, ValueError, AttributeError) as error:
-            raise KeeError(f"{path} is not a whole Wikipedia dump ({error}). Download it again.") from None
+    from gensim.corpora.wikicorpus import filter_wiki
+
+    from kee.xml_guard import checked_xml
+
+    parser: Any = XMLPullParser(("start", "end"))
+    root = None
+    try:
+        for block in checked_xml(path):  # a dump is UTF-8, whatever the other files are in
+            parser.feed(block)
+            for event, element in parser.read_events():
+                root = element if root is None else root
+                if event == "end" and element.tag.rpartition("}")[2] == "page":
+                    revisions = element.findall("{*}revision/{*}text")
+                    markup = revisions[-1].text if revisions else None
+                    is_article = element.findtext("{*}ns", "0").strip() == "0"
+                    if is_article and markup and markup[:9].upper() != "#REDIRECT":
+                        yield filter_wiki(markup) + "\n"
+                    root.clear()  # or it would keep a husk of each of millions of pages
+    except ParseError as error:
+        raise KeeError(f"{path} is not a whole Wikipedia dump ({error}). Download it again.") from None

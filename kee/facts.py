@@ -9,7 +9,7 @@ from typing import TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kee.text import normalise
+from kee.text import normalise, plainly
 
 WORD = "Word"
 SYNSET = "Synset"
@@ -86,7 +86,7 @@ class Reading:
 
 def relation_name(typed: str) -> str:
     """kee's name for a relation that it knows, however spelled; any other stays as typed."""
-    return _SPELLINGS.get(re.sub(r"^/r/|[\s_-]", "", typed.lower()), " ".join(typed.split()))
+    return _SPELLINGS.get(re.sub(r'^/r/|[\s_."-]', "", normalise(typed)), " ".join(plainly(typed).split()))
 
 
 def is_negative(relation: str) -> bool:
@@ -102,6 +102,15 @@ def normalised(names: Names, cased: bool = False) -> pa.Array:
     plain = pc.replace_substring(column if cased else pc.ascii_lower(column), "_", " ")
     mended = [normalise(name, cased) for name in column.filter(unusual).to_pylist()]
     return pc.replace_with_mask(plain, unusual, pa.array(mended, pa.string()))
+
+
+def typed_terms(terms: Names, cased: bool = False) -> pa.Array:
+    """`normalised`, less quotation marks and a last full stop, as tokens are. "u.s." keeps its own."""
+    column = normalised(terms, cased)
+    if not pc.any(pc.or_(pc.ends_with(column, "."), pc.ends_with(column, '"'))).as_py():
+        return column
+    bare = pc.replace_substring_regex(column, '^" ?([^"]*[^" ]) ?"$', r"\1")
+    return pc.replace_substring_regex(bare, r"^([^.]*\pL)\.$", r"\1")
 
 
 def make_facts(

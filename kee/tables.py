@@ -1,11 +1,10 @@
 """The one reader of users' delimited tables, as people and spreadsheets really save them."""
 
-import csv
-import io
 import re
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kee.errors import KeeError
-from kee.files import DEFAULT_ENCODING, stream_text
+from kee.files import DEFAULT_ENCODING
+from kee.table_numbers import is_number, read_numbers
+from kee.table_rows import SAMPLE_ROWS, Row, Rows
+from kee.text import normalise
 
-MAX_TABLE_CHARACTERS = 1 << 29
-MAX_LINE_CHARACTERS = 100_000
-_MARKS = ("\t", ";", "|", ",")
-_SAMPLE_LINES = 200
 _TITLE_LINES = 20
-_COMMENT = re.compile(r"^ *+#(?![\t;|,]).*$", re.MULTILINE)  # a cell of just "#" heads a column of ids
-_NO_VALUE = re.compile(r"(?i)#?n/?a|nan|null|none|inf|[\W\d]*|\d.*")
-_NUMBER = r"^[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?$"
-
-Row = tuple[int, list[str]]
-"""A line's number and its cells."""
+_BATCH_ROWS = 500  # few enough to be freed before Python's collector looks at them
+_NO_VALUE = re.compile(r"(?i)n/?a|nan|null|none|inf|[\W\d]*|[\d#].*|.* [\d.,]+")
 
 
 @dataclass(frozen=True)
@@ -35,9 +29,11 @@ class Column:
     """A regex for other headings, lower-cased and with all but letters and digits removed."""
     numeric: bool = False
     required: bool = True
+    whole: bool = False
+    """Its numbers have no fractions, so 1,500 and 1.500 are both fifteen hundred."""
 
     def is_headed(self, cell: str) -> bool:
-        heading = re.sub(r"[\W_]", "", cell.lower())
+        heading = re.sub(r"[\W_]", "", normalise(cell))
         return bool(heading) and re.fullmatch(f"{self.name}|{self.pattern}", heading) is not None
 
 
@@ -46,7 +42,7 @@ class Table:
     path: Path
     values: pa.Table
     """By column name: text without padding, numbers as floats, null where an optional cell is empty."""
-    lines: list[int]
+    lines: Sequence[int]
 
     def rows(self) -> list[tuple[Any, ...]]:
         return list(zip(*self.values.to_pydict().values(), strict=True))
@@ -61,67 +57,55 @@ class Table:
 
 
 class Sheet:
-    """A file's cells, before any meaning is given to them. `spaces` lets white space part them."""
+    """Finds a file's header and columns. `spaces` lets white space part the cells."""
 
-    def __init__(self, path: Path, encoding: str = DEFAULT_ENCODING, spaces: bool = True) -> None:
-        self.path = path
-        self._text = _bounded_text(path, encoding)
-        lines = _COMMENT.sub("", self._text[: 1 << 20]).split("\n")
-        sample = [line for line in lines if line.strip(' \t,;|"')][:_SAMPLE_LINES]
-        self.separator = _separator(sample) or (" " if spaces else ",")
-
-    @cached_property
-    def rows(self) -> list[Row]:
-        """All but comments and empty rows. Cells keep their padding."""
-        lines = self._lines(_COMMENT.sub("", self._text))
-        reader, rows, line = self._reader(lines), [], 0
-        try:
-            for cells in reader:
-                if reader.line_num > line + 1:  # a stray quotation mark must not swallow the rows below it
-                    list(self._reader(lines[line : reader.line_num], strict=True))
-                if "".join(cells).strip():
-                    rows.append((line + 1, cells))
-                line = reader.line_num
-        except csv.Error:
-            raise KeeError(
-                f"{self.path}, line {line + 1}: a quotation mark is never closed. Close it or remove it."
-            ) from None
-        return rows
+    def __init__(
+        self, path: Path, encoding: str = DEFAULT_ENCODING, spaces: bool = True, decimals: str | None = None
+    ) -> None:
+        self.path, self._decimals = path, decimals
+        self.rows = Rows(path, encoding, spaces)
+        self.top = list(islice(self.rows, _TITLE_LINES + SAMPLE_ROWS))
 
     def header(self, columns: Sequence[Column]) -> Row | None:
         """The row near the top that names the most columns, and all the required ones that hold text."""
         best, most = None, 0
-        for line, cells in [*self.rows[:_TITLE_LINES], *self._leading_comments(columns)]:
+        for line, cells in [*self.top[:_TITLE_LINES], *self._leading_comments(columns)]:
             named = [column for column in columns if any(map(column.is_headed, cells))]
             whole = all(column in named for column in columns if column.required and not column.numeric)
             if whole and len(named) > most and not any(map(is_number, cells)):
                 best, most = (line, cells), len(named)
         return best
 
+    def below(self, header: Row | None) -> Iterator[Row]:
+        """Files joined end to end repeat their header, which is left out."""
+        top, headings = header or (0, [])
+        return (row for row in self.rows if row[0] > top and row[1] != headings)
+
     def table(self, columns: Sequence[Column]) -> Table:
         header = self.header(columns)
-        rows = [row for row in self.rows if row[0] > header[0]] if header else self.rows
-        places = _places(columns, header[1] if header else None, [cells for _, cells in rows[:_SAMPLE_LINES]])
-        if header is None:
-            start = _title_rows([cells for _, cells in rows[:_TITLE_LINES]], columns, places)
-            self._refuse_partial_header(rows[:start], columns, places)
-            rows = rows[start:]
-        if not rows:
+        sample = [cells for _, cells in islice(self.below(header), SAMPLE_ROWS)]
+        places = _places(columns, header[1] if header else None, sample)
+        start = 0 if header else _title_rows(sample[:_TITLE_LINES], columns, places)
+        self._refuse_partial_header(self.top[:start], columns, places)
+        lines, cells = _gathered(islice(self.below(header), start, None))
+        if not lines:
             raise KeeError(f"{self.path} holds no rows. Give it the columns {_listed(columns)}.")
-        table = Table(self.path, pa.table({}), [line for line, _ in rows])
-        cells = pa.array([cells for _, cells in rows], pa.list_(pa.string()))
+        table = Table(self.path, pa.table({}), lines)
         if header:
             beyond = _cells_at(cells, len(header[1]))
-            advice = f"Put quotation marks around any cell that holds {self.separator!r}."
+            advice = f"Put quotation marks around any cell that holds {self.rows.separator!r}."
             table.refuse(pc.is_valid(beyond), beyond, "{} has no column in the header. " + advice)
         values = {}
         for column in columns:
-            found = _cells_at(cells, places.get(column.name, MAX_LINE_CHARACTERS))
+            place = places.get(column.name)
+            found = pa.nulls(len(lines), pa.string()) if place is None else _cells_at(cells, place)
             if column.required:
                 message = f"the {column.name} is missing. Each row needs {_listed(columns)}."
                 table.refuse(pc.is_null(found), found, message)
-            values[column.name] = _numbers(found, column, table) if column.numeric else found
-        return Table(self.path, pa.table(values), table.lines)
+            if column.numeric:
+                found = read_numbers(found, column.name, column.whole, self._decimals, table.refuse)
+            values[column.name] = found
+        return Table(self.path, pa.table(values), lines)
 
     def _refuse_partial_header(
         self, above: list[Row], columns: Sequence[Column], places: dict[str, int]
@@ -135,22 +119,13 @@ class Sheet:
                         f"{self.path}, line {line}: the header should name {_listed(columns)}. Rename them."
                     )
 
-    def _lines(self, text: str) -> list[str]:
-        if self.separator == " ":
-            return [line.replace("\t", " ").strip(" \n") + "\n" for line in io.StringIO(text)]
-        return list(io.StringIO(text))
-
-    def _reader(self, lines: list[str], strict: bool = False) -> Any:
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
-
     def _leading_comments(self, columns: Sequence[Column]) -> list[Row]:
         """Those that are nothing but headings, as in "# tail, relation, head"."""
-        above = min(self.rows[0][0] - 1, _TITLE_LINES) if self.rows else 0
-        comments = enumerate(self._text.split("\n", above)[:above], 1)
+        above = min(self.top[0][0] - 1, _TITLE_LINES) if self.top else 0
+        comments = (self.rows.cells(text.lstrip("# ")) for text in self.rows.first_lines[:above])
         return [
             (line, cells)
-            for line, text in comments
-            for cells in self._reader(self._lines(text.lstrip("# ")))
+            for line, cells in enumerate(comments, 1)
             if all(any(column.is_headed(cell) for column in columns) for cell in cells)
         ]
 
@@ -160,32 +135,13 @@ def read_table(path: Path, columns: Sequence[Column], encoding: str = DEFAULT_EN
     return Sheet(path, encoding).table(columns)
 
 
-def _bounded_text(path: Path, encoding: str) -> str:
-    blocks, size = [], 0
-    for block in stream_text(path, encoding):
-        blocks.append(block)
-        if (size := size + len(block)) > MAX_TABLE_CHARACTERS:
-            raise KeeError(f"{path} holds over {MAX_TABLE_CHARACTERS:,} characters. Split the table.")
-    text = "".join(blocks).replace("\r\n", "\n").replace("\r", "\n")
-    if long := re.search(rf"(?m)^.{{{MAX_LINE_CHARACTERS + 1}}}", text):
-        line = text.count("\n", 0, long.start()) + 1
-        raise KeeError(
-            f"{path}, line {line}: over {MAX_LINE_CHARACTERS:,} characters is too long for a table's row. "
-            "Check that this is the right file."
-        )
-    return text
-
-
-def _separator(lines: list[str]) -> str | None:
-    """The mark that parts the most lines, if it parts half. Quoted text and decimal commas do not count."""
-    bare = [re.sub(r'"[^"]*"|(?<=[\s;|])[-+]?\d+,\d+(?![^\s;|])', "x", line) for line in lines]
-    parted = {mark: sum(mark in line.strip() for line in bare) for mark in _MARKS}
-    likely = [mark for mark in _MARKS if 2 * parted[mark] >= max(len(lines), 1)]
-    whole = [mark for mark in likely if parted[mark] == len(lines)]
-    if any(len({line.count(mark) for line in bare}) == 1 for mark in whole):
-        likely = whole  # one mark parts every line alike, so a mark that some lines lack is text
-    # Rarer marks come first, and win unless they miss many lines: a title may hold a comma too.
-    return next((mark for mark in likely if parted[mark] + 2 >= 0.9 * max(parted.values())), None)
+def _gathered(rows: Iterator[Row]) -> tuple[Sequence[int], pa.ListArray]:
+    """Line numbers and cells, in a tenth of the memory that Python's lists would take."""
+    lines, parts, kind = array("q"), [], pa.list_(pa.string())
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        lines.extend([line for line, _ in batch])
+        parts.append(pa.array([cells for _, cells in batch], kind))
+    return lines, pa.chunked_array(parts, kind).combine_chunks()
 
 
 def _places(columns: Sequence[Column], header: list[str] | None, sample: list[list[str]]) -> dict[str, int]:
@@ -239,35 +195,5 @@ def _cells_at(rows: pa.ListArray, place: int) -> pa.Array:
     return pc.if_else(pc.equal(cells, ""), None, cells)
 
 
-def is_number(cell: str) -> bool:
-    return re.match(_NUMBER, cell.strip().replace("−", "-")) is not None
-
-
-def _numbers(cells: pa.Array, column: Column, table: Table) -> pa.Array:
-    """Whether a comma is a decimal mark is settled once, by the whole column."""
-
-    def holding(pattern: str) -> pa.Array:
-        return pc.match_substring_regex(plain, pattern)
-
-    plain = pc.replace_substring(pc.replace_substring_regex(cells, "[ \u00a0\u202f']", ""), "−", "-")
-    grouped = holding(r"^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$")
-    if pc.any(pc.and_not(holding(","), grouped)).as_py():
-        plain = pc.if_else(holding(r"^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$"), _without(plain, "."), plain)
-        plain = pc.replace_substring(plain, ",", ".")
-    elif pc.any(holding(r"\.|,.*,")).as_py():
-        plain = _without(plain, ",")
-    else:
-        table.refuse(
-            grouped, cells, "the comma in {} may mark decimals or thousands. Use a point, or nothing."
-        )
-    valid = holding(r"^[-+]?(\d{1,99}\.?\d*|\.\d+)([eE](-\d+|\+?0*\d{1,2}))?$")
-    table.refuse(pc.invert(valid), cells, f"the {column.name} {{}} is not a number. Correct it.")
-    return plain.cast(pa.float64())
-
-
-def _without(cells: pa.Array, mark: str) -> pa.Array:
-    return pc.replace_substring(cells, mark, "")
-
-
-def _listed(columns: Sequence[Column]) -> str:
+def _listed(columns: Iterable[Column]) -> str:
     return ", ".join(column.name for column in columns if column.required)

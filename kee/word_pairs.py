@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from kee.files import DEFAULT_ENCODING
+from kee.facts import normalised, typed_terms
+from kee.files import DEFAULT_ENCODING, regular_file
+from kee.table_numbers import is_number
 from kee.tables import Column, Table, read_table
 
 WORD_COLUMNS = (
@@ -15,7 +17,16 @@ _PART_OF_SPEECH = re.compile(r"-[nvjar]$", re.IGNORECASE)
 
 
 def read_word_pairs(path: Path, encoding: str = DEFAULT_ENCODING) -> list[tuple[str, str]]:
-    return pairs_in(read_table(path, WORD_COLUMNS, encoding))
+    """A pair such as "dr., doctor" comes in both spellings, since a graph may hold either."""
+    table = read_table(regular_file(path), WORD_COLUMNS, encoding)
+    pairs = pairs_in(table)
+    if len(pairs) > 1 and all(is_number(second) for _, second in pairs[1:]):
+        raise table.error(1, "the second column holds numbers. Give two columns of words.")
+    written, bare = (
+        zip(*(spelled(words).to_pylist() for words in zip(*pairs, strict=True)), strict=True)
+        for spelled in (normalised, typed_terms)
+    )
+    return pairs + [other for pair, other in zip(written, bare, strict=True) if other != pair]
 
 
 def pairs_in(table: Table) -> list[tuple[str, str]]:

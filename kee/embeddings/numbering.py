@@ -12,6 +12,7 @@ from kee.embeddings.chunks import ChunkTable
 from kee.embeddings.lanes import kernel
 from kee.embeddings.skipgram import Ints
 from kee.embeddings.token_cache import LINE_END
+from kee.limits import MAX_WORD_CHARACTERS
 from kee.text import tokenise
 
 
@@ -54,7 +55,8 @@ class Numbering:
     def _learn(self, chunks: list[str]) -> None:
         tokens, ends = [], []
         for chunk in chunks:
-            tokens += [self._numbers[word] for word in tokenise(chunk, self._cased)]
+            words = tokenise(chunk, self._cased)
+            tokens += [self._numbers[word] for word in words if len(word) <= MAX_WORD_CHARACTERS]
             ends.append(len(self._chunk_tokens) + len(tokens))
         self._chunk_starts = np.append(self._chunk_starts, np.array(ends, np.int64))
         self._chunk_tokens = np.append(self._chunk_tokens, np.array(tokens, np.int32))

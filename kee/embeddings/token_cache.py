@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ import numpy as np
 from isal.isal_zlib import crc32
 from numpy.typing import NDArray
 
-from kee.corpus import read_blocks
+from kee.corpus import read_corpus
 from kee.errors import KeeError
 from kee.files import file_hash
 from kee.progress import Progress
@@ -75,20 +75,10 @@ def _build(
 ) -> None:
     from kee.embeddings.numbering import Numbering
 
-    def blocks() -> Iterator[str]:
-        for file in files:
-            yield from read_blocks(file, settings.encoding)
-            yield "\n"
-            advance(1)
-
     numbering = Numbering(settings.cased, phrases)
     counts, checksum = np.zeros(1, np.int64), 0
-    with (
-        progress.task("Reading the corpus", len(files) if len(files) > 1 else None) as advance,
-        replacing(folder / "tokens.i32") as draft,
-        draft.open("wb") as stream,
-    ):
-        for tokens in numbering.number(blocks()):
+    with replacing(folder / "tokens.i32") as draft, draft.open("wb") as stream:
+        for tokens in numbering.number(read_corpus(files, settings.encoding, progress)):
             stream.write(tokens.data)
             checksum = crc32(tokens.data, checksum)
             seen = np.bincount(tokens, minlength=len(counts))

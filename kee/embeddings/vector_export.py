@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from xopen import xopen
 
+from kee.files import open_output
 from kee.progress import Progress
 from kee.storage import replacing
 from kee.vectors import Floats
@@ -23,7 +23,7 @@ def write_vector_file(out: Path, words: list[str], matrix: Floats, format: str, 
     with (
         progress.task(f"Writing {out.name}", len(words)) as advance,
         replacing(path) as draft,
-        xopen(draft, "wb", threads=0) as stream,
+        open_output(draft) as stream,
     ):
         if format.startswith("word2vec"):
             stream.write(b"%d %d\n" % matrix.shape)

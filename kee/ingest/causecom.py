@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kee.causality import causal_strength
-from kee.facts import CAUSES, Reading, make_facts, merge, normalised
-from kee.files import DEFAULT_ENCODING
+from kee.facts import CAUSES, Reading, make_facts, merge, typed_terms
+from kee.ingest.settings import IngestSettings
 from kee.tables import Column, Sheet, Table
 
 BUNDLED = Path(__file__).parents[1] / "data" / "causecom.tsv.xz"
@@ -17,7 +17,7 @@ ROLES = ("active-positive", "active-negative", "passive-positive", "passive-nega
 _PLAIN = (
     Column("cause", "causes|causeword|head"),
     Column("effect", "effects|effectword|result|tail"),
-    Column("count", "counts|freq|frequency|n", numeric=True, required=False),
+    Column("count", "counts|freq|frequency|n", numeric=True, required=False, whole=True),
 )
 _WITH_HEADER = (
     *_PLAIN,
@@ -28,13 +28,14 @@ _WITH_HEADER = (
 _MINED = tuple(_WITH_HEADER[place] for place in (0, 3, 1, 4, 2, 5))
 
 
-def read_causecom(source: Path | None = None, encoding: str = DEFAULT_ENCODING) -> Reading:
+def read_causecom(source: Path | None = None, settings: IngestSettings | None = None) -> Reading:
     """With no source, the table bundled with kee. Strengths that the table lacks come from its counts."""
-    sheet = Sheet(source, encoding) if source else Sheet(BUNDLED)
+    settings = settings or IngestSettings()
+    sheet = Sheet(source or BUNDLED, settings.encoding, decimals=settings.decimal_mark)
     if sheet.header(_PLAIN):
         table = sheet.table(_WITH_HEADER)
     else:
-        has_roles = any(cell.strip().lower() in ROLES for _, cells in sheet.rows[:20] for cell in cells)
+        has_roles = any(cell.strip().lower() in ROLES for _, cells in sheet.top[:20] for cell in cells)
         table = sheet.table(_MINED if has_roles else _PLAIN)
         first = [table.values[end][0].as_py() for end in ("cause", "effect")]
         if all(any(column.is_headed(cell) for column in _WITH_HEADER) for cell in first):
@@ -47,9 +48,9 @@ def read_causecom(source: Path | None = None, encoding: str = DEFAULT_ENCODING) 
     table.refuse(pc.less_equal(strengths, 0), strengths, "the strength {} is not above 0. Correct it.")
     reading = merge(
         make_facts(
-            normalised(table.values["cause"]),
+            _words(table, "cause"),
             CAUSES,
-            normalised(table.values["effect"]),
+            _words(table, "effect"),
             weight=strengths,
             count=counts,
             cause_role=_roles(table, "cause_role"),
@@ -63,9 +64,15 @@ def _optional(table: Table, name: str, kind: pa.DataType) -> pa.Array:
     return table.values[name] if name in table.values.column_names else pa.nulls(len(table.values), kind)
 
 
+def _words(table: Table, name: str) -> pa.Array:
+    words = typed_terms(table.values[name])
+    table.refuse(pc.equal(words, ""), table.values[name], f"the {name} {{}} is no word. Correct it.")
+    return words
+
+
 def _roles(table: Table, name: str) -> pa.Array:
     typed = _optional(table, name, pa.string()).fill_null("")
-    roles = pc.replace_substring_regex(pc.utf8_lower(typed), r"\PL+", "-")
+    roles = pc.replace_substring_regex(typed_terms(typed), r"\PL+", "-")
     unknown = pc.invert(pc.is_in(roles, pa.array([*ROLES, ""])))
     table.refuse(unknown, typed, f"{{}} is not a role. Choose from {', '.join(ROLES)}.")
     return roles

@@ -29,8 +29,8 @@ _WEB_LINKS = (
 )
 
 
-def is_sqlite(start: bytes) -> bool:
-    return start.startswith(b"SQLite format 3\0")
+def is_sqlite(start: str) -> bool:
+    return start.startswith("SQLite format 3")
 
 
 def read_conceptnet_lite(path: Path, language: str, progress: Progress = SILENT) -> Reading:
@@ -52,7 +52,7 @@ def read_conceptnet_lite(path: Path, language: str, progress: Progress = SILENT)
                 advance(len(rows))
             (skipped[WEB_LINK],) = database.execute(_WEB_LINKS).fetchone()
             (total,) = database.execute("SELECT count(*) FROM edge").fetchone()
-    except (sqlite3.Error, KeyError, pa.ArrowException) as error:
+    except (sqlite3.Error, KeyError, TypeError, pa.ArrowException) as error:
         raise KeeError(
             f"{path} is not a whole conceptnet-lite database ({error}). Name its conceptnet.db, unpacked."
         ) from None

@@ -1,12 +1,11 @@
 """Which file a knowledge base comes from, and which reader it needs."""
 
-from contextlib import closing
 from pathlib import Path
 
 from kee.catalogue import locate, resolve
 from kee.errors import KeeError
 from kee.facts import Reading
-from kee.files import PathLike, read_bytes
+from kee.files import PathLike, file_start, regular_file
 from kee.ingest import causecom
 from kee.ingest.conceptnet import is_dump, read_conceptnet
 from kee.ingest.conceptnet_lite import is_sqlite, read_conceptnet_lite
@@ -33,25 +32,20 @@ def find_source(kb: str, source: PathLike | None, progress: Progress) -> Path:
         )
     if kb == "wordnet":
         return find_wordnet(path)
-    if not path.is_file():
-        raise KeeError(f"{path} is a folder or a stream. Name a file with --source.")
-    return path
+    return regular_file(path)
 
 
 def read_source(kb: str, path: Path, settings: IngestSettings, progress: Progress) -> Reading:
     if kb == "wordnet":
         with progress.task("Reading WordNet"):
-            return read_starter() if path == STARTER_TABLE else read_wordnet(path)
+            return read_starter() if path == STARTER_TABLE else read_wordnet(path, settings.encoding)
     if kb == "causecom":
-        return causecom.read_causecom(path, settings.encoding)
-    with closing(read_bytes(path, 1 << 16)) as blocks:
-        start = next(blocks, b"")
+        return causecom.read_causecom(path, None if path == causecom.BUNDLED else settings)
+    start = file_start(path)
     if is_sqlite(start):
         return read_conceptnet_lite(path, settings.language, progress)
     if kb == "conceptnet" or is_dump(start):
-        return read_conceptnet(path, settings.language, progress)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise KeeError(f"{path} is a workbook or an archive. Save the sheet as CSV.")
+        return read_conceptnet(path, settings.language, progress, settings.encoding)
     with progress.task(f"Reading {path.name}"):
         if settings.format == "skos" or (settings.format == "auto" and is_rdf(start)):
             return read_skos(path, settings)

@@ -1,15 +1,14 @@
 """WordNet's database files, as NLTK and Princeton distribute them."""
 
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kee.archives import read_members
 from kee.errors import KeeError
 from kee.facts import (
     ANTONYM,
@@ -25,9 +24,8 @@ from kee.facts import (
     merge,
     normalised,
 )
-from kee.files import reading
+from kee.files import DEFAULT_ENCODING, decode, files_below, read_text, with_line_feeds
 
-MAX_FILE_BYTES = 1 << 28
 _PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _SENSE_KEY_TYPES = dict(zip("12345", "nvara", strict=True))
 _FILES = (
@@ -59,30 +57,32 @@ Row = tuple[str, str, str, float, int, str, str]
 
 def find_wordnet(path: Path) -> Path:
     """The database at any depth of a folder, such as nltk_data; 3.1 where there are several."""
-    found = [*path.rglob("wordnet*.zip"), *(file.parent for file in path.rglob("data.noun"))]
+    files = files_below(path) if path.is_dir() else []
+    found = [file for file in files if re.fullmatch(r"(?i)wordnet.*\.zip", file.name)]
+    found += [file.parent for file in files if file.name.lower() == "data.noun"]
     return min(found, key=lambda place: ("wordnet31" not in place.name, place), default=path)
 
 
-def read_wordnet(path: Path) -> Reading:
-    """`path` is a zip file, or the folder that holds the files."""
+def read_wordnet(path: Path, encoding: str = DEFAULT_ENCODING) -> Reading:
+    """`path` is a zip or tar archive, or the folder that holds the files."""
     skipped: Counter[str] = Counter()
     try:
         head, relation, tail, weight, count, head_label, tail_label = zip(
-            *_rows(_read_files(path), skipped), strict=True
+            *_rows(_read_files(path, encoding), skipped), strict=True
         )
-    except (LookupError, ValueError, ZeroDivisionError) as error:
+        facts = make_facts(
+            _spelled(head, head_label),
+            relation,
+            _spelled(tail, tail_label),
+            weight=weight,
+            count=count,
+            head_label=head_label,
+            tail_label=tail_label,
+        )
+    except (LookupError, ValueError, ArithmeticError) as error:
         raise KeeError(
             f"The WordNet in {path} is cut short or damaged ({error!r}). Get a whole copy."
         ) from None
-    facts = make_facts(
-        _spelled(head, head_label),
-        relation,
-        _spelled(tail, tail_label),
-        weight=weight,
-        count=count,
-        head_label=head_label,
-        tail_label=tail_label,
-    )
     return merge(facts, skipped)
 
 
@@ -92,32 +92,40 @@ def _spelled(names: Sequence[str], labels: Sequence[str]) -> pa.Array:
     return pc.if_else(pc.equal(pa.array(labels), WORD), normalised(column), column)
 
 
-def _read_files(path: Path) -> dict[str, str]:
-    with reading(path):
-        if path.is_dir():
-            if all((path / name).is_file() for name in _FILES):
-                return {name: (path / name).read_text(encoding="utf-8") for name in _FILES}
-        else:
-            with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(path) as archive:
-                members = {Path(member.filename).name: member for member in archive.infolist()}
-                if all(members[name].file_size <= MAX_FILE_BYTES for name in _FILES):
-                    return {name: archive.read(members[name]).decode() for name in _FILES}
-    raise KeeError(
-        f"{path} is not a whole WordNet database. "
-        "Name NLTK's wordnet31.zip, or a folder with index.sense and the data and .exc files."
-    )
+def _read_files(path: Path, encoding: str) -> dict[str, list[str]]:
+    """The lines of each file that hold text."""
+
+    def file_name(name: object) -> str:
+        return PurePosixPath(str(name)).name.lower()
+
+    if path.is_dir():
+        texts = {
+            file_name(file): read_text(file, encoding) for file in path.iterdir() if file_name(file) in _FILES
+        }
+    else:
+        members = read_members(path, lambda name: file_name(name) in _FILES) or {}
+        texts = {
+            file_name(name): "".join(with_line_feeds(decode([content], f"{name} in {path}", encoding)))
+            for name, content in members.items()
+        }
+    if missing := [name for name in _FILES if name not in texts]:
+        raise KeeError(
+            f"{path} is not a whole WordNet database: it lacks {missing[0]}. "
+            "Name NLTK's wordnet31.zip, or a folder with index.sense and the data and .exc files."
+        )
+    return {name: list(filter(str.strip, text.split("\n"))) for name, text in texts.items()}
 
 
-def _rows(files: dict[str, str], skipped: Counter[str]) -> Iterator[Row]:
+def _rows(files: dict[str, list[str]], skipped: Counter[str]) -> Iterator[Row]:
     senses = {}
-    for key, offset, rank, tags in map(str.split, files["index.sense"].splitlines()):
+    for key, offset, rank, tags in map(str.split, files["index.sense"]):
         lemma, _, kind = key.partition("%")
         senses[lemma, _SENSE_KEY_TYPES[kind[0]] + offset] = (int(rank), int(tags))
-    version = "".join(re.findall(r"Word[Nn]et (\d+)\.?(\d*)", files["data.noun"][:3000])[0])
+    version = "".join(re.findall(r"Word[Nn]et\s(\d+)\.?(\d*)", " ".join(files["data.noun"][:50]))[0])
 
     names, lemmas, pointers = {}, {}, {}
     for letter, name in _PARTS_OF_SPEECH.items():
-        for line in files[f"data.{name}"].splitlines():
+        for line in files[f"data.{name}"]:
             if line[:1].isdigit():
                 fields = line.partition(" | ")[0].split()
                 synset, end = letter + fields[0], 4 + 2 * int(fields[3], 16)
@@ -144,5 +152,5 @@ def _rows(files: dict[str, str], skipped: Counter[str]) -> Iterator[Row]:
                 skipped["region, usage or participle pointer"] += 1
 
     for name in _PARTS_OF_SPEECH.values():
-        for form, *bases in map(str.split, files[f"{name}.exc"].splitlines()):
+        for form, *bases in map(str.split, files[f"{name}.exc"]):
             yield from ((form, FORM_OF, base, 1.0, 1, WORD, WORD) for base in bases)

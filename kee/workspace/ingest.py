@@ -8,7 +8,7 @@ from kee.files import PathLike, file_hash
 from kee.ingest.settings import IngestSettings
 from kee.workspace.paths import PathStage
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raise it when a reader gives other facts for the same file, so that pipelines ingest again."""
 
 

@@ -2,16 +2,15 @@
 
 import csv
 import hashlib
+import io
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from xopen import xopen
-
 from kee.causality import causal_strength
-from kee.corpus import read_blocks
+from kee.corpus import read_corpus
 from kee.errors import KeeError
-from kee.files import file_hash
+from kee.files import file_hash, open_output
 from kee.ingest.mining.english import require_model
 from kee.ingest.mining.sentences import select_sentences
 from kee.ingest.mining.settings import MineSettings
@@ -71,15 +70,13 @@ def _batches(
     files: list[Path], encoding: str, totals: Counter[str], progress: Progress
 ) -> Iterator[list[str]]:
     pending: list[str] = []
-    with progress.task("Finding causal sentences", len(files) if len(files) > 1 else None) as advance:
-        for file in files:
-            for candidates, sentences, too_long in map(select_sentences, read_blocks(file, encoding)):
-                totals.update(sentences=sentences, parsed=len(candidates), too_long=too_long)
-                pending += candidates
-                while len(pending) >= _BATCH_SENTENCES:
-                    yield pending[:_BATCH_SENTENCES]
-                    del pending[:_BATCH_SENTENCES]
-            advance(1)
+    for block in read_corpus(files, encoding, progress, "Finding causal sentences"):
+        candidates, sentences, too_long = select_sentences(block)
+        totals.update(sentences=sentences, parsed=len(candidates), too_long=too_long)
+        pending += candidates
+        while len(pending) >= _BATCH_SENTENCES:
+            yield pending[:_BATCH_SENTENCES]
+            del pending[:_BATCH_SENTENCES]
     if pending:
         yield pending
 
@@ -87,8 +84,9 @@ def _batches(
 def _write(tally: Tally, out: Path, settings: MineSettings) -> Counter[str]:
     written: Counter[str] = Counter()
     width = len(_HEADER) - (not settings.examples)
-    with replacing(out) as draft, xopen(draft, "wt", encoding="utf-8", newline="", threads=0) as stream:
-        writer = csv.writer(stream, delimiter="," if ".csv" in out.suffixes else "\t", lineterminator="\n")
+    with replacing(out) as draft, io.TextIOWrapper(open_output(draft), "utf-8", newline="") as stream:
+        delimiter = "," if ".csv" in map(str.lower, out.suffixes) else "\t"
+        writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
         writer.writerow(_HEADER[:width])
         for *pair, count, expected, example in tally.pairs(settings.words):
             strength = causal_strength(count, expected)

@@ -8,9 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kee.ingest.mining.cues import CONNECTIVES
-
-LONGEST_SENTENCE = 1000
-"""In characters. Longer runs are lists or text without punctuation, which cannot be parsed well."""
+from kee.limits import MAX_MINED_SENTENCE_CHARACTERS
+from kee.text import plainly
 
 _CUES = ["|".join(connective.cues) for connective in CONNECTIVES]
 # A line of a printed page's width that stops short of a full stop was wrapped.
@@ -40,11 +39,11 @@ class Selection(NamedTuple):
 
 def select_sentences(text: str) -> Selection:
     """Clauses that a semicolon parts count as sentences, unless a connective joins them."""
-    text = _WRAP.sub(" ", text.replace("\N{NO-BREAK SPACE}", " "))
+    text = _WRAP.sub(" ", plainly(text).replace("\N{NO-BREAK SPACE}", " "))
     ends = [match.end() for match in _BOUNDARY.finditer(text)]
     pieces = pa.array([text[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)])
     sentences = pieces.filter(pc.match_substring_regex(pieces, r"\pL"))
-    short = sentences.filter(pc.less_equal(pc.utf8_length(sentences), LONGEST_SENTENCE))
+    short = sentences.filter(pc.less_equal(pc.utf8_length(sentences), MAX_MINED_SENTENCE_CHARACTERS))
     # One pattern of them all would outgrow RE2's cache of states, and run several times slower.
     lower = pc.utf8_lower(short)
     cued = short.filter(reduce(pc.or_, (pc.match_substring_regex(lower, cue) for cue in _CUES)))

@@ -1,0 +1,155 @@
+"""Vectors as text: a word and its numbers on each line, parted by white space or as a spreadsheet would."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice, takewhile
+from pathlib import Path
+from statistics import mode
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kee.errors import KeeError
+from kee.file_kinds import refuse_web_page
+from kee.files import whole_lines
+from kee.limits import MAX_DIM, MAX_VECTOR_CHARACTERS
+from kee.vectors import Floats
+
+HEADER = r"[ \t]*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n"
+NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf|infinity))"
+_IS_NUMBER = re.compile(NUMBER, re.ASCII).fullmatch
+_MARKS = (" ", "\t", ";", "|", ",")  # in order of trust; with any but the first, cells may be quoted
+_SAMPLE_LINES = 25
+
+Block = tuple[list[str], Floats]
+
+
+def text_blocks(path: Path, encoding: str) -> Iterator[Block]:
+    texts = whole_lines(path, encoding, MAX_VECTOR_CHARACTERS)
+    first = next(texts, "")
+    refuse_web_page(path, first)
+    top = [line for line in first.split("\n", 4 * _SAMPLE_LINES)[:-1] if line.strip(" \t;|,")][:_SAMPLE_LINES]
+    if not first:
+        return
+    mark = max(_MARKS, key=lambda mark: _usual_dim(_spaced("\n".join(top), mark).split("\n")))
+    texts = (_spaced(text, mark) for text in chain([first], texts))
+    lines = next(texts).split("\n")
+    titles, promised, dim = _opening(path, lines, mark != " ")
+    rows, line = 0, titles + 1
+    for block in chain([lines[titles:]], (text.split("\n") for text in texts)):
+        trimmed = pc.ascii_rtrim_whitespace(pa.array(block, pa.string()))
+        filled = pc.not_equal(trimmed, "")
+        numbers = line + np.flatnonzero(np.asarray(filled))
+        line += len(block) - 1
+        if len(trimmed := trimmed.filter(filled)):
+            if (parsed := _parse(trimmed, dim)) is None:
+                row = _first_faulty(trimmed, dim)
+                fault = _fault(trimmed[row].as_py(), dim, promised is not None)
+                raise KeeError(f"{path}, line {numbers[row]:,}: {fault}. Mend or remove the row.")
+            yield parsed
+            rows += len(trimmed)
+    check_count(path, promised, rows)
+
+
+def checked_dim(path: Path, dim: int) -> int:
+    if not 1 <= dim <= MAX_DIM:
+        raise KeeError(
+            f"{path} has {dim:,} numbers to a word. Name a file of vectors with 1 to {MAX_DIM:,} dimensions, "
+            "each row a word and then its numbers."
+        )
+    return dim
+
+
+def check_count(path: Path, promised: int | None, rows: int) -> None:
+    if promised not in (None, rows):
+        raise KeeError(
+            f"{path}, line 1: the header says {promised:,} words, but {rows:,} follow. "
+            "Get a whole copy of the file, or correct the header."
+        )
+
+
+def _spaced(text: str, mark: str) -> str:
+    """The same lines, with one space between fields."""
+    if mark != " ":
+        text = "\n".join(_spaced_cells(line, mark) for line in text.split("\n"))
+    text = text.replace("\t", " ")
+    return re.sub("  +", " ", text) if "  " in text else text
+
+
+def _spaced_cells(line: str, mark: str) -> str:
+    try:
+        cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True)) if '"' in line else None
+    except csv.Error:
+        cells = None
+    word, *numbers = cells or line.split(mark)
+    return " ".join(["_".join(word.split(" ")).strip("_") if " " in word else word, *numbers])
+
+
+def _opening(path: Path, lines: list[str], tabular: bool) -> tuple[int, int | None, int]:
+    """How many lines stand above the first vector, the words that a header promises, and the dimensions."""
+    top = list(islice(((at, line.rstrip()) for at, line in enumerate(lines) if line.strip()), _SAMPLE_LINES))
+    dim = _usual_dim([line for _, line in top])
+    for at, line in top:
+        if header := re.fullmatch(HEADER, line + "\n", re.ASCII):
+            return at + 1, int(header[1]), checked_dim(path, int(header[2]))
+        fields = line.split(" ")[1:]
+        counts_columns = tabular and fields[1:] and fields in (_counted(0, dim), _counted(1, dim))
+        is_title = _trailing_numbers(line) != dim and 2 * sum(map(bool, map(_IS_NUMBER, fields))) < dim
+        if not (is_title or counts_columns):
+            if all(re.match(r"-?\d+\.\d+\S* ", line) for _, line in top):
+                raise KeeError(f"{path} holds numbers but no words. Start each row with its word.")
+            return at, None, checked_dim(path, dim)
+    return 0, None, checked_dim(path, dim)
+
+
+def _counted(first: int, dim: int) -> list[str]:
+    """The headings that pandas gives to columns."""
+    return list(map(str, range(first, first + dim)))
+
+
+def _usual_dim(lines: list[str]) -> int:
+    """Titles have no say, unless they are all that there is."""
+    counts = [count for line in lines if (count := _trailing_numbers(line.rstrip()))]
+    return mode(reversed(counts)) if 3 * len(counts) >= len(lines) > 0 else 0
+
+
+def _trailing_numbers(line: str) -> int:
+    return len(list(takewhile(_IS_NUMBER, reversed(line.replace("−", "-").split(" ")[1:]))))
+
+
+def _parse(lines: pa.Array, dim: int) -> Block | None:
+    """None if a row is faulty. Fields are counted from the right, because a word may hold spaces."""
+    fields = pc.split_pattern(lines, " ", max_splits=dim, reverse=True)
+    words, cells = pc.list_element(fields, 0), pc.list_slice(fields, 1).flatten()
+    if len(cells) != len(lines) * dim or pc.any(pc.match_substring_regex(words, f". {NUMBER}$")).as_py():
+        return None
+    for marks in ({}, {",": ".", "−": "-"}):
+        for mark, plain in marks.items():
+            cells = pc.replace_substring(cells, mark, plain)
+        with suppress(pa.ArrowInvalid):
+            matrix = cells.cast(pa.float32()).to_numpy().reshape(-1, dim)
+            return (pc.utf8_trim(words, " ").to_pylist(), matrix) if np.isfinite(matrix).all() else None
+    return None
+
+
+def _first_faulty(lines: pa.Array, dim: int) -> int:
+    if not (half := len(lines) // 2):
+        return 0
+    return (
+        half + _first_faulty(lines[half:], dim)
+        if _parse(lines[:half], dim)
+        else _first_faulty(lines[:half], dim)
+    )
+
+
+def _fault(line: str, dim: int, headed: bool) -> str:
+    found = _trailing_numbers(line)
+    odd = [cell for cell in line.split(" ")[1:][-dim:] if not _IS_NUMBER(cell.replace("−", "-"))]
+    if odd and found < dim:
+        return f"{odd[-1][:40]!r} is not a number"
+    if found != dim:
+        return f"it has {found} numbers, but {'the header says' if headed else 'other rows have'} {dim}"
+    return "the vector holds NaN or infinity"
