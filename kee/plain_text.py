@@ -6,20 +6,21 @@ from collections.abc import Iterator
 
 import regex
 
+from kee.gutenberg import licence_spans
 from kee.text import normalise
 
 _UNSEEN = r"\x1b\[[0-?]{0,40}[@-~]|[\u200b\u2060\ufeff\xad]|(?<![ \t\xa0])[ \t\xa0]++(?=[\r\n])|\r(?=\n)"
 # Longer runs of marks are no writing, and take quadratic time to compose.
 _DECOMPOSED = r"[^\p{M}\s]\p{M}{1,30}|[\u1100-\u1112][\u1161-\u1175]?[\u11a8-\u11c2]?"
 _EDIT = regex.compile(f"(?P<unseen>{_UNSEEN})|{_DECOMPOSED}")
-_SUSPECT = regex.compile(r"[^ -~]")
+_SUSPECT = regex.compile(r"[^ -~]|\*\*\*")
 _SPACES = str.maketrans("\r\xa0\u2007\u202f\0", "\n    ")
 # A short line may be a heading, which ends its sentence.
 _HARD_WRAP = regex.compile(r"\n(?<=[^\n]{40}\n)(?=[ \t]*+[^\n])")
 
 
 class PlainText:
-    """`text` has composed accents, plain spaces and line feeds, and no hard wraps or colour codes."""
+    """`text` has composed accents and plain spaces, and no hard wraps, colour codes or Gutenberg licence."""
 
     def __init__(self, saved: str) -> None:
         self.saved = self.text = saved
@@ -68,6 +69,13 @@ def plain(text: str) -> str:
     return PlainText(text).text.strip()
 
 
+def one_line(text: str) -> str:
+    return " ".join(PlainText(text).text.split())
+
+
 def _edits(saved: str) -> Iterator[tuple[int, int, str]]:
-    for found in _EDIT.finditer(saved):
-        yield *found.span(), "" if found["unseen"] else unicodedata.normalize("NFC", found[0])
+    read = 0
+    for start, end in [*licence_spans(saved), (len(saved), len(saved))]:
+        for found in _EDIT.finditer(saved, read, start):
+            yield *found.span(), "" if found["unseen"] else unicodedata.normalize("NFC", found[0])
+        yield start, (read := end), ""

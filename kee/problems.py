@@ -6,15 +6,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from kee.errors import KeeError
+from kee.errors import KeeError, check_text
+from kee.limits import MAX_CHOICES, MAX_PROBLEM_CHARACTERS
 
 # Scores this close differ by rounding alone, which would decide by the order of the choices.
 _TIE = 1e-6
 
 
-def _check_choices(problem: str, choices: Sequence[str], kind: str) -> None:
+def _check(problem: str, texts: Sequence[str], choices: Sequence[str], kind: str) -> None:
+    if len(choices) > MAX_CHOICES:
+        raise KeeError(f"Problem {problem} has {len(choices):,} {kind}. Give at most {MAX_CHOICES:,}.")
     if len(choices) < 2 or not all(map(str.strip, choices)):
-        raise KeeError(f"Problem {problem} has the {kind} {list(choices)}. Give two or more, none empty.")
+        raise KeeError(
+            f"Problem {problem} has the {kind} {list(choices)!r:.200}. Give two or more, none empty."
+        )
+    whole = "".join([problem, *texts, *choices])
+    if len(whole) > MAX_PROBLEM_CHARACTERS:
+        raise KeeError(f"Problem {problem:.80} has over {MAX_PROBLEM_CHARACTERS:,} characters. Shorten it.")
+    check_text(f"Problem {problem!a:.80}", whole)
 
 
 @dataclass(frozen=True)
@@ -32,18 +41,18 @@ class PronounProblem:
     What they lack of 1 is the chance that none is right."""
 
     def __post_init__(self) -> None:
-        _check_choices(self.id, self.candidates, "candidates")
+        _check(self.id, [self.text], self.candidates, "candidates")
         end = self.offset + len(self.pronoun)
         found = self.text[self.offset : end] if self.offset >= 0 else ""
         neighbours = self.text[self.offset - 1 : self.offset] + self.text[end : end + 1]
         if not found.strip() or found.lower() != self.pronoun.lower() or any(map(str.isalnum, neighbours)):
-            words = re.finditer(rf"(?i)\b{re.escape(self.pronoun)}\b", self.text)
+            words = re.finditer(rf"(?i)\b{re.escape(self.pronoun[:100])}\b", self.text)
             nearest = min(
                 (word.start() for word in words), key=lambda at: abs(at - self.offset), default=None
             )
             hint = "The text lacks it" if nearest is None else f"The nearest is at {nearest}"
             raise KeeError(
-                f"Problem {self.id}: offset {self.offset} is not on the word {self.pronoun!r}. "
+                f"Problem {self.id}: offset {self.offset} is not on the word {self.pronoun!r:.40}. "
                 f"{hint}; offsets count characters from 0."
             )
 
@@ -64,7 +73,7 @@ class ChoiceProblem:
     """What the story is about, where the data set says."""
 
     def __post_init__(self) -> None:
-        _check_choices(self.id, self.choices, "choices")
+        _check(self.id, [self.story, self.question, self.kind, self.scenario], self.choices, "choices")
 
 
 Problem = TypeVar("Problem", PronounProblem, ChoiceProblem)

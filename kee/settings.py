@@ -23,11 +23,16 @@ Value = TypeVar("Value")
 def setting(
     default: Value, meaning: str, *, within: tuple[float, float] | None = None, among: tuple[str, ...] = ()
 ) -> Value:
-    return field(default=default, metadata={"meaning": meaning, "within": within, "among": among})
+    metadata = {"meaning": meaning, "within": within, "among": among, "all_cores": type(default) is _Cores}
+    return field(default=plain_value(default), metadata=metadata)
+
+
+class _Cores(int):
+    """Lets help say "all cores", which holds on every machine."""
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return _Cores(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
 def check_keys(given: Iterable[str], known: Sequence[str], kind: str) -> None:

@@ -32,7 +32,9 @@ def straightened(code: str, verbatim: str) -> str:
 
 def check_nesting(code: str, verbatim: str) -> None:
     if code.count("[") + code.count("{") > MAX_NESTING:
-        steps = (1 if found[0] in "[{" else -1 for found in re.finditer(r"[][{}]", re.sub(verbatim, "", code)))
+        steps = (
+            1 if found[0] in "[{" else -1 for found in re.finditer(r"[][{}]", re.sub(verbatim, "", code))
+        )
         if any(depth > MAX_NESTING for depth in accumulate(steps)):
             raise KeeError(TOO_DEEP)
 

@@ -2,15 +2,15 @@
 
 import os
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kee.cli.app import command, model_option, settings_options
+from kee.cli.app import command, device_option, model_option, settings_options, solver_option
+from kee.cli.terminal import STDIN, one_line, saved_stdin
 from kee.files import DEFAULT_ENCODING
-from kee.solvers.settings import DEFAULT_DEVICE, READING_SOLVERS, BackboneSettings
+from kee.solvers.settings import READING_SOLVERS, BackboneSettings
 from kee.workspace import Workspace
 from kee.workspace.answering import Answer
 
@@ -18,39 +18,35 @@ _FILE_NAME = re.compile(r"\S*\w\.(txt|md|text)(\.\w+)?", re.IGNORECASE)
 
 
 def _show(result: Answer) -> str:
-    chosen = "No answer" if result.text is None else f"{_one_line(result.text)} ({result.confidence:.0%})"
+    chosen = "No answer" if result.text is None else f"{one_line(result.text)} ({result.confidence:.0%})"
     lines = [chosen + "".join(f"  [{flag}]" for flag in result.flags)]
     for index, (choice, score) in enumerate(zip(result.choices, result.scores, strict=True)):
-        lines.append(f"  {'>' if index == result.answer else ' '} {score:4.0%}  {_one_line(choice)}")
+        lines.append(f"  {'>' if index == result.answer else ' '} {score:4.0%}  {one_line(choice)}")
     if result.evidence:
         lines.append(f"{result.solver} leaned on:")
     for each in result.evidence:
-        about = "" if each.choice == result.answer else f" (for {_one_line(result.choices[each.choice])})"
-        lines.append(f"  {each.weight:+.2f}  {each.source}: {_one_line(each.text)}{about}")
+        about = "" if each.choice == result.answer else f" (for {one_line(result.choices[each.choice])})"
+        lines.append(f"  {each.weight:+.2f}  {each.source}: {one_line(each.text)}{about}")
     if result.related:
         lines.append("Related, but not shown to have moved the answer:")
-    return "\n".join([*lines, *(f"  {each.source}: {_one_line(each.text)}" for each in result.related)])
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return "\n".join([*lines, *(f"  {each.source}: {one_line(each.text)}" for each in result.related)])
 
 
 @command(_show)
 @click.option("--story", required=True, metavar="TEXT|FILE|-", help="The story, its file, or - for stdin.")
-@click.option("--question", required=True)
+@click.option("--question", required=True, help="The question on the story.")
 @click.option("--choice", "choices", multiple=True, help="A possible answer. Give two or more.")
-@click.option("--solver", default=READING_SOLVERS[0], show_default=True, help=", ".join(READING_SOLVERS))
+@solver_option(READING_SOLVERS, READING_SOLVERS[0])
 @model_option
 @click.option("--brief", is_flag=True, help="Skip the search for evidence, which reads the story again.")
-@click.option("--encoding", default=DEFAULT_ENCODING, show_default=True, help="The story file's encoding.")
-@click.option("--device", default=DEFAULT_DEVICE, show_default=True, help="auto, cpu, cuda, cuda:1, mps...")
+@click.option("--encoding", default=DEFAULT_ENCODING, show_default=True, help="Of a file or stdin.")
+@device_option
 @settings_options(BackboneSettings)
 def answer(workspace: Workspace, story: str, **options: Any) -> Answer:
     """Answer a multiple-choice question on a story, and show what the answer leaned on."""
-    if story == "-":
-        story = sys.stdin.buffer.read().decode("utf-8-sig", errors="surrogateescape")
+    if story == STDIN:
+        return workspace.answer(saved_stdin(), **options)
     # Unlike Path.exists, this takes a story that is too long to be a file's name.
-    elif os.path.exists(story) or _FILE_NAME.fullmatch(story):  # noqa: PTH110
+    if os.path.exists(story) or _FILE_NAME.fullmatch(story):  # noqa: PTH110
         return workspace.answer(Path(story), **options)
     return workspace.answer(story, **options)

@@ -6,7 +6,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,8 +14,10 @@ from typing import Any, TypeVar
 import click
 
 from kee.cli.progress import TerminalProgress
+from kee.cli.terminal import show
 from kee.errors import KeeError, system_faults
 from kee.settings import DEFAULT_MODEL, DEFAULT_WORKSPACE, Settings
+from kee.solvers.settings import DEFAULT_DEVICE
 from kee.workspace import Workspace
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -33,8 +35,20 @@ class _NamedPath(click.Path):
 
 
 PATH = _NamedPath()
+device_option = click.option(
+    "--device",
+    default=DEFAULT_DEVICE,
+    show_default=True,
+    help="Where networks run: auto, cpu, cuda:1, mps...",
+)
 model_option = click.option("--model", default=DEFAULT_MODEL, show_default=True, help="The model's name.")
 kb_option = click.option("--kb", default="all", show_default=True, help="all, none, or names with commas.")
+
+
+def solver_option(among: Sequence[str], default: str) -> Callable[[Function], Function]:
+    return click.option(
+        "--solver", default=default, show_default=True, help=f"The method: {', '.join(among)}."
+    )
 
 
 class _Group(click.Group):
@@ -88,14 +102,27 @@ def shared_options(function: Function) -> Function:
     option = functools.partial(click.option, expose_value=False, callback=_remember)
     for decorate in (
         option("--json", is_flag=True, help="Print one JSON document."),
-        option("--graph", metavar="URI", help="embedded, or a bolt:// or neo4j:// address. [KEE_GRAPH]"),
-        option("--workspace", type=PATH, help=f"[KEE_WORKSPACE, else ./{DEFAULT_WORKSPACE}]"),
+        option(
+            "--graph",
+            metavar="URI",
+            help="The graph: embedded, or a bolt:// or neo4j:// address. [KEE_GRAPH]",
+        ),
+        option(
+            "--workspace",
+            type=PATH,
+            help=f"The folder of knowledge and models. [KEE_WORKSPACE, else ./{DEFAULT_WORKSPACE}]",
+        ),
     ):
         function = decorate(function)
     return function
 
 
-@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Group,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="For vectors: ingest, train, then similar, audit and export. For a text: resolve and answer. "
+    "For a study: evaluate, explain and experiment.",
+)
 @click.version_option(package_name="kee")
 @shared_options
 def main() -> None:
@@ -105,11 +132,11 @@ def main() -> None:
 
 
 def command(
-    show: Callable[[Result], str], group: click.Group = main
+    worded: Callable[[Result], str], group: click.Group = main
 ) -> Callable[[Callable[..., Result | None]], click.Command]:
     """Make a command of a function that takes the workspace and returns what its Python twin does.
 
-    That result is printed as JSON, or for people as `show` words it. None prints nothing.
+    That result is printed as JSON, or for people as `worded` puts it. None prints nothing.
     """
 
     def register(function: Callable[..., Result | None]) -> click.Command:
@@ -119,7 +146,7 @@ def command(
             workspace = Workspace(shared.get("kee.workspace"), shared.get("kee.graph"), TerminalProgress())
             result = function(workspace, **arguments)
             if result is not None:
-                click.echo(as_json(result) if shared.get("kee.json") else show(result))
+                show(as_json(result) if shared.get("kee.json") else worded(result))
 
         return shared_options(group.command()(run))
 
@@ -145,7 +172,8 @@ def settings_options(settings: type[Settings]) -> Callable[[Function], Function]
 
     def decorate(function: Function) -> Function:
         for entry in reversed(dataclasses.fields(settings)):
-            function = _option(entry, entry.default, entry.metadata["meaning"])(function)
+            shown = f"  [default: {_shown_default(entry)}]" * (entry.default != "")
+            function = _option(entry, entry.default, entry.metadata["meaning"] + shown)(function)
         return function
 
     return decorate
@@ -161,7 +189,13 @@ def options_by_kind(kinds: Mapping[str, type[Settings]]) -> Callable[[Function],
     def decorate(function: Function) -> Function:
         for by_kind in reversed(entries.values()):
             first, *_ = by_kind.values()
-            defaults = "; ".join(f"{kind} {entry.default}".strip() for kind, entry in by_kind.items())
+            kinds_by_default: dict[str, list[str]] = {}
+            for kind, entry in by_kind.items():
+                kinds_by_default.setdefault(_shown_default(entry), []).append(kind)
+            defaults = "; ".join(
+                f"{'default' if len(names) == len(kinds) else ', '.join(names)}: {default or 'none'}"
+                for default, names in kinds_by_default.items()
+            )
             function = _option(first, None, f"{first.metadata['meaning']}  [{defaults}]")(function)
         return function
 
@@ -174,6 +208,9 @@ def _option(entry: "dataclasses.Field[Any]", default: Any, meaning: str) -> Call
         f"--{flag}/--no-{flag}" if isinstance(entry.default, bool) else f"--{flag}",
         default=default,
         type=click.Choice(among, case_sensitive=False) if among else type(entry.default),
-        show_default=True,
         help=meaning,
     )
+
+
+def _shown_default(entry: "dataclasses.Field[Any]") -> str:
+    return "all cores" if entry.metadata["all_cores"] else str(entry.default).lower()

@@ -26,8 +26,8 @@ def _scoring_options(function: Function) -> Function:
     options = (
         click.option(
             "--solver",
-            help=f"{', '.join(SOLVERS)}.  [default: {PRONOUN_SOLVERS[0]}; for stories, {READING_SOLVERS[0]}; "
-            f"for COPA, {CAUSAL_SOLVERS[0]}]",
+            help=f"The method: {', '.join(SOLVERS)}.  [default: {PRONOUN_SOLVERS[0]}; "
+            f"for stories, {READING_SOLVERS[0]}; for COPA, {CAUSAL_SOLVERS[0]}]",
         ),
         click.option(
             "--dataset",

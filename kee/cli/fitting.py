@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from kee.cli.app import command, model_option, options_by_kind
-from kee.solvers.settings import DEFAULT_DEVICE, FITTED_SOLVERS
+from kee.cli.app import command, device_option, model_option, options_by_kind, solver_option
+from kee.solvers.settings import FITTED_SOLVERS
 from kee.workspace import Workspace
 from kee.workspace.fitting import FIT_SETTINGS, Fitted
 
 
 @command(methodcaller("summary"))
-@click.option("--solver", default=FITTED_SOLVERS[0], show_default=True, help=", ".join(FITTED_SOLVERS))
+@solver_option(FITTED_SOLVERS, FITTED_SOLVERS[0])
 @click.option(
     "--dataset",
     multiple=True,
@@ -21,7 +21,7 @@ from kee.workspace.fitting import FIT_SETTINGS, Fitted
     "[default: for nkam the model's corpus, for lm winogrande, for readers mcscript]",
 )
 @model_option
-@click.option("--device", default=DEFAULT_DEVICE, show_default=True, help="auto, cpu, cuda, cuda:1, mps...")
+@device_option
 @options_by_kind(FIT_SETTINGS)
 def fit(workspace: Workspace, **options: Any) -> Fitted:
     """Fit a solver, and store it beside a model."""

@@ -1,26 +1,20 @@
 """`kee resolve`."""
 
-import json
 import os
-import shutil
-import sys
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
-from kee.cli.app import PATH, command, model_option, settings_options
+from kee.cli.app import PATH, as_json, command, model_option, settings_options, solver_option
+from kee.cli.terminal import STDIN, one_line, saved_stdin, show
 from kee.resolution.results import Pronoun, Resolution
 from kee.resolution.settings import DEFAULT_RESOLVER, ResolveSettings
 from kee.solvers.settings import PRONOUN_SOLVERS
-from kee.storage import writing
 from kee.workspace import Workspace
 
 _BEFORE, _AFTER = 60, 30
-_STDIN = "-"
 _WORTH_SHOWING = 0.05
 
 
@@ -39,10 +33,10 @@ def _show(result: Resolution) -> str:
 def _show_pronoun(pronoun: Pronoun, text: str) -> Iterator[str]:
     start, end = max(pronoun.start - _BEFORE, 0), pronoun.end + _AFTER
     context = f"{text[start : pronoun.start]}[{pronoun.text}]{text[pronoun.end : end]}"
-    yield "..." * (start > 0) + _one_line(context) + "..." * (end < len(text.rstrip()))
-    answer = f"{_one_line(pronoun.antecedent.text)} {pronoun.confidence:.0%}" if pronoun.antecedent else "?"
+    yield "..." * (start > 0) + one_line(context) + "..." * (end < len(text.rstrip()))
+    answer = f"{one_line(pronoun.antecedent.text)} {pronoun.confidence:.0%}" if pronoun.antecedent else "?"
     others = [
-        f"{_one_line(one.text)} {one.probability:.0%}"
+        f"{one_line(one.text)} {one.probability:.0%}"
         for index, one in enumerate(pronoun.candidates)
         if index != pronoun.choice and one.probability >= _WORTH_SHOWING
     ]
@@ -51,7 +45,7 @@ def _show_pronoun(pronoun: Pronoun, text: str) -> Iterator[str]:
     yield f"  {pronoun.text} at {pronoun.start} -> {answer}" + (f"  ({'; '.join(notes)})" if notes else "")
     for one in pronoun.evidence:
         about = (
-            "" if one.choice == pronoun.choice else f" (for {_one_line(pronoun.candidates[one.choice].text)})"
+            "" if one.choice == pronoun.choice else f" (for {one_line(pronoun.candidates[one.choice].text)})"
         )
         yield f"    {one.weight:+.2f}  {one.source}: {one.text}{about}"
     for one in pronoun.related:
@@ -59,27 +53,13 @@ def _show_pronoun(pronoun: Pronoun, text: str) -> Iterator[str]:
     yield ""
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def _print_json(results: Iterator[Resolution]) -> None:
     """One document, written as the results come, with one on each line."""
-    lines = (json.dumps(asdict(result)) for result in results)
+    lines = map(as_json, results)
     click.echo('{"texts": [\n' + next(lines, ""), nl=False)
     for line in lines:
         click.echo(f",\n{line}", nl=False)
     click.echo("\n]}")
-
-
-def _saved_stdin() -> Path:
-    """As a file, it is decoded and checked as any other is."""
-    if sys.stdin.isatty():
-        raise click.UsageError("Give TEXT, --file, or text on stdin.")
-    path = Path(click.get_current_context().with_resource(TemporaryDirectory()), "stdin")
-    with writing(path), path.open("wb") as file:
-        shutil.copyfileobj(sys.stdin.buffer, file)
-    return path
 
 
 @command(_show)
@@ -91,29 +71,31 @@ def _saved_stdin() -> Path:
 @click.option("--candidate", "candidates", multiple=True, help="Your own candidate. Give two or more.")
 @click.option("--pronoun", help="Resolve only this word.")
 @click.option("--offset", type=int, help="Resolve only the pronoun that starts here, in characters from 0.")
-@click.option("--solver", default=DEFAULT_RESOLVER, show_default=True, help=", ".join(PRONOUN_SOLVERS))
+@solver_option(PRONOUN_SOLVERS, DEFAULT_RESOLVER)
 @model_option
 @settings_options(ResolveSettings)
 def resolve(
     workspace: Workspace, text: str | None, files: tuple[Path, ...], batch: bool, **options: Any
 ) -> Resolution | None:
     """Find what each third-person pronoun refers to, in TEXT, files or stdin."""
-    from kee.resolution.inputs import is_batch
+    from kee.evaluation.json_records import is_json_name
 
     options["candidates"] = options["candidates"] or None
-    if text is not None and text != _STDIN:
+    if text is not None and text != STDIN:
         if files or batch:
             raise click.UsageError("Give TEXT, or else --file or --batch.")
         if os.path.isfile(text):  # noqa: PTH113 (a long text is too long a name for Path)
             workspace.progress.note(f"{text} is read as the text itself. For the file, use --file.")
         return workspace.resolve(text, **options)
-    files = tuple(_saved_stdin() if str(file) == _STDIN else file for file in files or [Path(_STDIN)])
-    if len(files) == 1 and not batch and not is_batch(files[0]):
+    files = tuple(saved_stdin() if str(file) == STDIN else file for file in files or [Path(STDIN)])
+    if len(files) == 1 and not batch and not is_json_name(files[0]):
         return workspace.resolve(file=files[0], **options)
     results = workspace.resolve_files(files, batch=batch, **options)
     if click.get_current_context().meta.get("kee.json"):
         _print_json(results)
     else:
         for result in results:
-            click.echo(_show(result) if options["rewrite"] else f"== {result.id}\n{_show(result)}\n")
+            show(
+                _show(result) if options["rewrite"] else f"== {one_line(result.id or '')}\n{_show(result)}\n"
+            )
     return None

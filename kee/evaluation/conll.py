@@ -1,17 +1,15 @@
 """Coreference files in CoNLL-2012 columns (OntoNotes, LitBank), as pairs for fitting or as raw text."""
 
-import io
 import re
-import tarfile
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from kee.corpus import corpus_files
-from kee.errors import KeeError
-from kee.files import read_text, reading
+from kee.archives import read_members
+from kee.errors import KeeError, prefixed
+from kee.files import decode, files_below, whole_lines, with_line_feeds
+from kee.limits import MAX_CHOICES, MAX_ROW_CHARACTERS
 from kee.solvers.mentions import Span
 from kee.solvers.pairs import Pair, Passage
 from kee.solvers.salience.pronouns import FAMILY
@@ -20,6 +18,7 @@ from kee.text import tokenise
 _SENTENCES = 3
 _WORD_COLUMN = 3
 _BRACKET = re.compile(r"(\()?(\d+)(\))?")
+_COREFERENCE = re.compile(r"(?:\|?(?:\(\d++\)?|\d++\)))*+")
 _CLITIC = re.compile(r"(?i)['’](s|d|ll|re|ve|m)|n['’]t")
 _ESCAPED_MARK = re.compile(r"-[LR][RSC]B-")
 _CLOSING = re.compile(r"[.,;:!?)\]”’]+")
@@ -42,7 +41,9 @@ class MarkedText(NamedTuple):
 def read_conll(path: Path, encoding: str) -> Iterator[Passage]:
     """`path` is a file, or a folder or archive of files whose names end in "conll"."""
     for document in _documents(path, encoding):
-        yield Passage(document.words, list(_pronoun_pairs(document.words, sorted(document.mentions))))
+        with prefixed(path):
+            pairs = list(_pronoun_pairs(document.words, sorted(document.mentions)))
+        yield Passage(document.words, pairs)
 
 
 def read_marked_texts(path: Path, encoding: str) -> Iterator[MarkedText]:
@@ -53,16 +54,17 @@ def read_marked_texts(path: Path, encoding: str) -> Iterator[MarkedText]:
 
 
 def _documents(path: Path, encoding: str) -> Iterator["_Document"]:
-    for name, text in _texts(path, encoding):
+    for name, blocks in _texts(path, encoding):
         document = _Document()
-        for number, line in enumerate(text.split("\n"), 1):
+        lines = (line.strip() for block in blocks for line in block.removesuffix("\n").split("\n"))
+        for number, line in enumerate(lines, 1):
             try:
-                if line.startswith(("#begin", "#end")):
+                if line.lower().startswith(("#begin", "#end")):
                     if any(document.unclosed.values()):
                         raise ValueError("the document ends within a mention")
                     yield document
-                    document = _Document(begun=line.startswith("#begin"))
-                elif not line.strip():
+                    document = _Document(begun=line.lower().startswith("#begin"))
+                elif not line:
                     document.end_sentence()
                 elif not line.startswith("#"):
                     document.add(line)
@@ -93,6 +95,8 @@ class _Document:
         columns = line.split()
         if len(columns) <= _WORD_COLUMN + 1 or not columns[_WORD_COLUMN - 1].isdecimal():
             raise ValueError("this is not a row of document, part, word number, word and coreference")
+        if not _COREFERENCE.fullmatch(columns[-1]) and re.search(r"\d[()|]|\(\d", columns[-1]):
+            raise ValueError(f"the last column, {columns[-1]!r:.40}, is not of the form (1|(2) or 1)")
         word, start = columns[_WORD_COLUMN], len(self.words)
         self.name, offset = columns[0], self._write(word)
         # kee's tokeniser keeps "Tom's" and "don't" whole, where these files split them.
@@ -128,6 +132,11 @@ def _pronoun_pairs(words: list[str], mentions: list[_Mention]) -> Iterator[Pair]
     recent: list[_Mention] = []
     for mention in mentions:
         recent = [other for other in recent if mention.sentence - other.sentence < _SENTENCES]
+        if len(recent) > MAX_CHOICES:
+            raise KeeError(
+                f"Over {MAX_CHOICES:,} mentions stand within {_SENTENCES} sentences. "
+                "Put an empty line after each sentence."
+            )
         start, end = mention.span
         if end == start + 1 and words[start].lower().partition("'")[0] in FAMILY:
             for other in recent:
@@ -136,32 +145,17 @@ def _pronoun_pairs(words: list[str], mentions: list[_Mention]) -> Iterator[Pair]
         recent.append(mention)
 
 
-def _texts(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
+def _texts(path: Path, encoding: str) -> Iterator[tuple[str, Iterable[str]]]:
+    """Each file's name, and its text in blocks of whole lines."""
     if path.is_dir():
-        for name in _conll_names(path, map(str, corpus_files([path]))):
-            yield name, read_text(Path(name), encoding)
-        return
-    with reading(path):
-        members = _archived(path)
-        if members is None:
-            yield str(path), read_text(path, encoding)
-            return
+        for name in _conll_names(path, map(str, files_below(path))):
+            yield name, whole_lines(Path(name), encoding, MAX_ROW_CHARACTERS)
+    elif (members := read_members(path, _is_conll)) is None:
+        yield str(path), whole_lines(path, encoding, MAX_ROW_CHARACTERS)
+    else:
         for name in _conll_names(path, members):
-            yield f"{name} in {path}", io.TextIOWrapper(io.BytesIO(members[name]), encoding).read()
-
-
-def _archived(path: Path) -> dict[str, bytes] | None:
-    try:
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as folder:
-                return {name: folder.read(name) for name in folder.namelist() if _is_conll(name)}
-        if tarfile.is_tarfile(path):
-            with tarfile.open(path) as tape:
-                files = (member for member in tape if member.isfile() and _is_conll(member.name))
-                return {file.name: stream.read() for file in files if (stream := tape.extractfile(file))}
-    except (tarfile.TarError, zipfile.BadZipFile) as error:
-        raise EOFError(error) from None
-    return None
+            place = f"{name} in {path}"
+            yield place, ["".join(with_line_feeds(decode([members[name]], place, encoding)))]
 
 
 def _is_conll(name: str) -> bool:

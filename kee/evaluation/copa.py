@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from kee.errors import KeeError
-from kee.evaluation.xml_files import text_of
+from kee.evaluation.xml_files import attribute, text_of
 from kee.problems import ChoiceProblem, Dataset
 
 _QUESTIONS = {"cause": "What was the cause of this?", "effect": "What happened as a result?"}
@@ -12,9 +12,9 @@ _QUESTIONS = {"cause": "What was the cause of this?", "effect": "What happened a
 def read_copa(root: Element) -> Dataset[ChoiceProblem]:
     problems, answers = [], []
     for number, item in enumerate(root.iter("item"), 1):
-        name = item.get("id", str(number)).strip()
-        kind = item.get("asks-for", "").strip().lower().replace("result", "effect")
-        answer = item.get("most-plausible-alternative", "").strip()
+        name = attribute(item, "id") or str(number)
+        kind = attribute(item, "asks-for").lower().replace("result", "effect")
+        answer = attribute(item, "most-plausible-alternative")
         premise, *choices = (text_of(item.find(tag)) for tag in ("p", "a1", "a2"))
         if kind not in _QUESTIONS:
             raise KeeError(f'Item {name} asks for {kind!r}. Give asks-for="cause" or "effect".')

@@ -1,8 +1,6 @@
 """From a data set's name or path to its content. The format is told from the file's first bytes."""
 
-import codecs
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,12 +13,12 @@ from kee.evaluation.copa import read_copa
 from kee.evaluation.dpr import is_dpr, read_dpr
 from kee.evaluation.gap import is_gap, read_gap
 from kee.evaluation.json_lines import read_json_lines
+from kee.evaluation.json_records import is_json, is_json_name
 from kee.evaluation.mcscript import read_mcscript
 from kee.evaluation.twins import with_twins
 from kee.evaluation.winograd import read_schemas
-from kee.evaluation.winogrande import is_winogrande, read_winogrande
 from kee.evaluation.xml_files import read_xml
-from kee.files import PathLike, read_bytes, read_text
+from kee.files import PathLike, file_start
 from kee.problems import ChoiceProblem, Dataset, Problem, PronounProblem
 from kee.progress import Progress
 from kee.solvers.pairs import Passage, problem_pairs
@@ -31,7 +29,6 @@ if TYPE_CHECKING:
 _STARTER = Path(__file__).parents[1] / "data" / "starter-pronouns.jsonl"
 _FIRST_PROBLEMS = {"wsc273": 273}
 _KINDS = {PronounProblem: ("pronoun problems", "winogrande"), ChoiceProblem: ("questions", "mcscript")}
-_BEFORE_THE_TEXT = codecs.BOM_UTF8 + codecs.BOM_UTF16 + b"\0 \t\r\n"
 
 
 class DataSource:
@@ -45,7 +42,7 @@ class DataSource:
             return self.dataset
         from kee.evaluation.similarity import read_similarity
 
-        if self.path.is_dir() or self._start.startswith(("#begin", "PK\3\4")) or self.name == "litbank":
+        if self.path.is_dir() or self._start.lower().startswith("#begin") or self.name == "litbank":
             raise KeeError(
                 f"{self.path} is not a file of problems or word pairs. CoNLL data is for `kee fit`."
             )
@@ -74,24 +71,17 @@ class DataSource:
     def _read(self) -> Dataset[Any] | None:
         start = self._start
         if start.startswith("<"):
-            root = read_xml(self.path)
+            root = read_xml(self.path, self._encoding)
             with prefixed(self.path):
                 return self._from_xml(root)
-        reader: Callable[[str], Dataset[Any]]
-        if start.startswith("{") or (start and {".json", ".jsonl"} & set(self.path.suffixes)):
-            reader = read_winogrande if is_winogrande(start) else read_json_lines
-        elif is_gap(start):
+        if is_json(start) or (start and is_json_name(self.path)):
+            return read_json_lines(self.path, self._encoding)
+        if is_gap(start):
             return read_gap(self.path, self._encoding)
-        elif is_dpr(start):
-            reader = read_dpr
-        else:
-            return None
-        text = read_text(self.path, self._encoding)
-        with prefixed(self.path):
-            return reader(text)
+        return read_dpr(self.path, self._encoding) if is_dpr(start) else None
 
     def _from_xml(self, root: Element) -> Dataset[Any]:
-        if root.tag == "copa-corpus":
+        if root.tag == "copa-corpus" or root.find(".//item/a1") is not None:
             return read_copa(root)
         if next(root.iter("instance"), None) is not None:
             return read_mcscript(root)
@@ -99,11 +89,8 @@ class DataSource:
 
     @cached_property
     def _start(self) -> str:
-        """Only its ASCII can be relied on, since the encoding is not yet known."""
         if self.path.is_dir():
             return ""
-        with closing(read_bytes(self.path, 4096)) as blocks:
-            start = next(filter(None, (block.lstrip(_BEFORE_THE_TEXT) for block in blocks)), None)
-        if start is None:
+        if not (start := file_start(self.path).lstrip()):
             raise KeeError(f"{self.path} is empty. Name a file that holds a data set.")
-        return start.replace(b"\0", b"").replace(b"\r\n", b"\n").replace(b"\r", b"\n").decode("latin-1")
+        return start

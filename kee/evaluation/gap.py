@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from kee.errors import KeeError, prefixed
+from kee.plain_text import PlainText, plain
 from kee.problems import Dataset, PronounProblem
 
 _MARKS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
 def is_gap(start: str) -> bool:
-    return re.search(r"(?i)pronoun[\W_]?offset|\ba[\W_]?coref\b.*\bb[\W_]?coref\b", start) is not None
+    return re.search(r"(?i)pronoun[\W_]?offset|\b[ab][\W_]?coref\b", start) is not None
 
 
 def read_gap(path: Path, encoding: str) -> Dataset[PronounProblem]:
@@ -31,19 +32,21 @@ def read_gap(path: Path, encoding: str) -> Dataset[PronounProblem]:
     problems, answers = [], []
     for number, (line, row) in enumerate(zip(table.lines, table.values.to_pylist(), strict=True), 1):
         with prefixed(f"{path}, line {line}"):
-            spans = tuple(_span(row, name) for name in "ab")
-            place = row["text"], row["pronoun"], _span(row, "pronoun")[0]
-            problems.append(PronounProblem(row["id"] or str(number), *place, (row["a"], row["b"]), spans))
+            text = PlainText(row["text"])
+            (start, end), *spans = (_span(text, row, name) for name in ("pronoun", "a", "b"))
+            place, names = (text.text, text.text[start:end], start), (plain(row["a"]), plain(row["b"]))
+            problems.append(PronounProblem(plain(row["id"] or str(number)), *place, names, tuple(spans)))
             answers.append(_answer(row))
     return Dataset(problems, answers)
 
 
-def _span(row: dict[str, Any], name: str) -> tuple[int, int]:
-    start = int(row[f"{name}-offset"])
-    end = start + len(row[name])
-    if start < 0 or row["text"][start:end].lower() != row[name].lower():
-        raise KeeError(f"the {name}-offset {start} is not on {row[name]!r}. Count characters from 0.")
-    return start, end
+def _span(text: PlainText, row: dict[str, Any], name: str) -> tuple[int, int]:
+    offset = row[f"{name}-offset"]
+    if not offset.is_integer() or not (span := text.span_of(row[name], int(offset))):
+        raise KeeError(
+            f"the {name}-offset {offset:.15g} is not on {row[name]!r:.80}. Count characters from 0."
+        )
+    return span
 
 
 def _answer(row: dict[str, Any]) -> int | None:

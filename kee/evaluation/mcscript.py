@@ -4,7 +4,7 @@ from collections import Counter
 from xml.etree.ElementTree import Element
 
 from kee.errors import KeeError
-from kee.evaluation.xml_files import text_of
+from kee.evaluation.xml_files import attribute, text_of
 from kee.problems import ChoiceProblem, Dataset
 
 _RIGHT = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False, "": False}
@@ -15,30 +15,26 @@ def read_mcscript(root: Element) -> Dataset[ChoiceProblem]:
     problems, answers = [], []
     uses: Counter[str] = Counter()
     for story_number, instance in enumerate(root.iter("instance")):
-        story, scenario = text_of(instance.find("text")), _attribute(instance, "scenario")
+        story, scenario = text_of(instance.find("text")), attribute(instance, "scenario")
         for number, question in enumerate(instance.iter("question")):
-            name = f"{_attribute(instance, 'id') or story_number}-{_attribute(question, 'id') or number}"
+            name = f"{attribute(instance, 'id') or story_number}-{attribute(question, 'id') or number}"
             uses[name] += 1
             if uses[name] > 1:
                 name += f"#{uses[name]}"
-            asked, kind = _attribute(question, "text"), _attribute(question, "type").lower()
+            asked, kind = attribute(question, "text"), attribute(question, "type").lower()
             if not story:
                 raise KeeError(f"Problem {name} has no story. Give its <instance> a <text>.")
             if not asked:
                 raise KeeError(f'Problem {name} has no question. Give its <question> a text="...".')
             choices = question.findall("answer")
-            texts = tuple(_attribute(choice, "text") for choice in choices)
+            texts = tuple(attribute(choice, "text") for choice in choices)
             problems.append(ChoiceProblem(name, story, asked, texts, kind, scenario))
             answers.append(_right_answer(name, choices))
     return Dataset(problems, answers)
 
 
-def _attribute(element: Element, name: str) -> str:
-    return " ".join(element.get(name, "").split())
-
-
 def _right_answer(problem: str, choices: list[Element]) -> int:
-    marks = [_attribute(choice, "correct") for choice in choices]
+    marks = [attribute(choice, "correct") for choice in choices]
     for mark in marks:
         if mark.lower() not in _RIGHT:
             raise KeeError(f'Problem {problem} has an answer with correct={mark!r}. Give "True" or "False".')

@@ -16,6 +16,7 @@ from kee.evaluation.statistics import (
     rank_correlation_interval,
 )
 from kee.files import DEFAULT_ENCODING
+from kee.plain_text import plain
 from kee.tables import Column, read_table
 from kee.vectors import Vectors, unit_rows
 from kee.word_pairs import WORD_COLUMNS, pairs_in
@@ -72,7 +73,8 @@ class SimilarityEvaluation:
 
 def read_similarity(path: Path, encoding: str = DEFAULT_ENCODING) -> SimilaritySet:
     table = read_table(path, (*WORD_COLUMNS, _SCORE), encoding)
-    return SimilaritySet(pairs_in(table), np.array(table.values[_SCORE.name].to_pylist()))
+    pairs = [(plain(first), plain(second)) for first, second in pairs_in(table)]
+    return SimilaritySet(pairs, np.array(table.values[_SCORE.name].to_pylist()))
 
 
 def spearman(vectors: Vectors, similarity: SimilaritySet) -> float:

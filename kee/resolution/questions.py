@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kee.errors import KeeError
+from kee.plain_text import PlainText, plain
 from kee.problems import Prediction, PronounProblem
 from kee.resolution.handover import Excerpt, hand_over
 from kee.resolution.results import Mention
@@ -34,26 +35,31 @@ class Question(NamedTuple):
     """Of found candidates. The task covers only the first few."""
 
 
-def asked_pronouns(document: Document, request: Request) -> list[Span]:
+def asked_pronouns(text: PlainText, document: Document, request: Request) -> list[Span]:
+    """`document` and the spans are of the plain text, and the request's offset of the saved one."""
     if request.pronoun is None and request.offset is None:
         return [(one.start, one.end) for one in document.pronouns]
-    word = (request.pronoun or "").strip()
+    word = plain(request.pronoun or "")
     spans = sorted((one.start, one.end) for one in document.pronouns + document.dummies)
     if word:
         # With the caller's candidates, any word may be asked about: "I", or WinoGrande's blank.
         found = [match.span() for match in _occurrences(word, document.text)]
         spans = found if request.candidates else sorted(set(spans) & set(found))
-    what = repr(word) if word else "a third-person pronoun"
+    what = f"{word!r:.40}" if word else "a third-person pronoun"
     if request.offset is None:
         if not spans:
-            raise KeeError(f"The text has no third-person pronoun {word!r}. Name one that it has, or none.")
+            raise KeeError(
+                f"The text has no third-person pronoun {word!r:.40}. Name one that it has, or none."
+            )
         return spans
-    offset = request.offset
-    nearest = min(spans, key=lambda span: abs(span[0] - offset), default=None)
-    if nearest is None or nearest[0] != offset:
-        hint = f"The nearest is at {nearest[0]}" if nearest else "The text has none"
-        raise KeeError(f"Offset {offset} is not on {what}. {hint}; offsets count characters from 0.")
-    return [nearest]
+    offset, ends = request.offset, dict(spans)
+    for start in text.readings(offset):
+        if start in ends:
+            return [(start, ends[start])]
+    starts = (text.outward(*span)[0] for span in spans)
+    nearest = min(starts, key=lambda start: abs(start - offset), default=None)
+    hint = "The text has none" if nearest is None else f"The nearest is at {nearest}"
+    raise KeeError(f"Offset {offset} is not on {what}. {hint}; offsets count characters from 0.")
 
 
 def found_questions(document: Document, pronouns: list[Span], has_solver: bool) -> Iterator[Question]:

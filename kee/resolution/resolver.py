@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from kee.errors import prefixed
+from kee.plain_text import PlainText, plain
 from kee.problems import Prediction, PronounProblem, Solver
 from kee.progress import SILENT, Progress
 from kee.resolution.questions import Question, asked_pronouns, found_questions, given_questions, mention
-from kee.resolution.results import Candidate, Pronoun, Resolution
+from kee.resolution.results import Candidate, Mention, Pronoun, Resolution
 from kee.resolution.rewriting import rewrite
 from kee.resolution.settings import Request, ResolveSettings
 from kee.solvers.salience.document import Document
@@ -17,12 +19,42 @@ BATCH = 64
 """Problems, or texts, that may wait for the solver."""
 _ROUNDING = 1e-6
 
+Placed = TypeVar("Placed", Mention, Candidate, Pronoun)
+
 
 @dataclass
 class _Reading:
+    """Until the result is made, offsets are those of the plain text."""
+
     request: Request
+    text: PlainText
     document: Document
     pronouns: list[Pronoun] = field(default_factory=list)
+
+    def result(self, solver: str, rewritten: bool) -> Resolution:
+        starts = {pronoun.start for pronoun in self.pronouns}
+        dummies = [(one.start, one.end) for one in self.document.dummies if one.start not in starts]
+        return Resolution(
+            self.request.id,
+            solver,
+            self.text.saved,
+            self.pronouns if self.text.text == self.text.saved else list(map(self._moved, self.pronouns)),
+            [self._as_saved(mention(self.document, span)) for span in dummies],
+            rewrite(self.text, self.document, self.pronouns) if rewritten else None,
+        )
+
+    def _moved(self, pronoun: Pronoun) -> Pronoun:
+        return replace(
+            self._as_saved(pronoun),
+            antecedent=pronoun.antecedent and self._as_saved(pronoun.antecedent),
+            candidates=list(map(self._as_saved, pronoun.candidates)),
+        )
+
+    def _as_saved(self, found: Placed) -> Placed:
+        if found.start is None or found.end is None:
+            return found
+        start, end = self.text.outward(found.start, found.end)
+        return replace(found, text=self.text.saved[start:end], start=start, end=end)
 
 
 class Resolver:
@@ -37,13 +69,14 @@ class Resolver:
         self._name, self._load, self._settings, self._progress = name, load, settings, progress
         self._solver: Solver[PronounProblem] | None = None
 
-    def resolve(self, texts: Iterable[str | Request]) -> Iterator[Resolution]:
+    def resolve(self, texts: str | Request | Iterable[str | Request]) -> Iterator[Resolution]:
         """One result for each text, in order."""
         asked: list[tuple[_Reading, Question]] = []
         read: list[_Reading] = []
-        for text in texts:
-            request = text if isinstance(text, Request) else Request(text)
-            reading = _Reading(request, Document(request.text))
+        for given in texts if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]:
+            request = given if isinstance(given, Request) else Request(given)
+            text = PlainText(request.text)
+            reading = _Reading(request, text, Document(text.text))
             for question in self._questions(reading):
                 asked.append((reading, question))
                 if len(asked) >= BATCH:
@@ -58,12 +91,12 @@ class Resolver:
     def _questions(self, reading: _Reading) -> Iterator[Question]:
         request, document = reading.request, reading.document
         with nullcontext() if request.id is None else prefixed(f"Text {request.id}"):
-            pronouns = asked_pronouns(document, request)
+            pronouns = asked_pronouns(reading.text, document, request)
         if not pronouns:
             return
         self._solver = self._solver or self._load()
         if request.candidates:
-            questions = given_questions(document, pronouns, request.candidates)
+            questions = given_questions(document, pronouns, list(map(plain, request.candidates)))
         else:
             questions = found_questions(document, pronouns, has_solver=self._name != "salience")
         progress = self._progress if len(pronouns) > BATCH else SILENT
@@ -109,20 +142,7 @@ class Resolver:
     def _finish(self, read: list[_Reading], asked: list[tuple[_Reading, Question]]) -> Iterator[Resolution]:
         """The texts before the first that still waits for an answer."""
         while read and not (asked and asked[0][0] is read[0]):
-            reading = read.pop(0)
-            document, starts = reading.document, {pronoun.start for pronoun in reading.pronouns}
-            yield Resolution(
-                reading.request.id,
-                self._name,
-                document.text,
-                reading.pronouns,
-                [
-                    mention(document, (one.start, one.end))
-                    for one in document.dummies
-                    if one.start not in starts
-                ],
-                rewrite(document, reading.pronouns) if self._settings.rewrite else None,
-            )
+            yield read.pop(0).result(self._name, self._settings.rewrite)
 
 
 def _chances(scores: tuple[float, ...], confidence: float, priors: tuple[float, ...]) -> list[float]:

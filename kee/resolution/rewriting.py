@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from kee.plain_text import PlainText
 from kee.resolution.results import Mention, Pronoun
 from kee.solvers.mentions import DETERMINERS, word_set
 from kee.solvers.salience.document import Document
@@ -24,8 +25,16 @@ _LONGEST_NAME = 80
 """In characters. "His mother" becomes "Tom's mother" only while the chain stays this short."""
 
 
-def rewrite(document: Document, pronouns: Sequence[Pronoun]) -> str:
-    return _Rewriter(document).rewrite(pronouns)
+def rewrite(text: PlainText, document: Document, pronouns: Sequence[Pronoun]) -> str:
+    """The saved text. `document` and `pronouns` are of the plain one."""
+    rewriter, pieces, read = _Rewriter(document), [], 0
+    for pronoun in pronouns:
+        if pronoun.antecedent and text.outward(pronoun.start, pronoun.end)[0] >= read:
+            for first, last, words in rewriter.edits(pronoun, pronoun.antecedent):
+                start, end = text.outward(first, last)
+                pieces += [text.saved[read:start], words]
+                read = end
+    return "".join(pieces) + text.saved[read:]
 
 
 class _Rewriter:
@@ -35,16 +44,7 @@ class _Rewriter:
         """By each pronoun's offset."""
         self._apostrophe = "’" if document.text.count("’") > document.text.count("'") else "'"
 
-    def rewrite(self, pronouns: Sequence[Pronoun]) -> str:
-        text, pieces, read = self._document.text, [], 0
-        for pronoun in pronouns:
-            if pronoun.antecedent and pronoun.start >= read:
-                for start, end, words in self._edits(pronoun, pronoun.antecedent):
-                    pieces += [text[read:start], words]
-                    read = end
-        return "".join(pieces) + text[read:]
-
-    def _edits(self, pronoun: Pronoun, antecedent: Mention) -> list[tuple[int, int, str]]:
+    def edits(self, pronoun: Pronoun, antecedent: Mention) -> list[tuple[int, int, str]]:
         sentence, index = self._place(pronoun.start)
         name, plural = self._name(antecedent)
         if index == len(sentence) or sentence[index].start != pronoun.start:  # a blank, which is no token

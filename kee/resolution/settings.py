@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kee.errors import KeeError
+from kee.errors import KeeError, check_text
 from kee.files import DEFAULT_ENCODING
+from kee.limits import MAX_CHOICES, MAX_TEXT_CHARACTERS
 from kee.settings import setting
 from kee.solvers.settings import SolverSettings
 
 DEFAULT_RESOLVER = "hybrid"
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_TEXT_CHARACTERS:
+        raise KeeError(f"The text has over {MAX_TEXT_CHARACTERS:,} characters. Split it into several.")
 
 
 @dataclass(frozen=True)
@@ -37,15 +43,15 @@ class Request:
             raise KeeError(f'"offset" is {self.offset!r:.40}. Give a whole number of characters.')
         if self.candidates is not None:
             self._check_candidates(self.candidates)
-        try:
-            "".join([self.text, *(self.candidates or ())]).encode()
-        except UnicodeError:
-            raise KeeError("The text holds bytes that are not characters. Save it as UTF-8.") from None
+        check_length(len(self.text))
+        check_text("The text", "".join([self.text, *(self.candidates or ())]))
 
     @staticmethod
     def _check_candidates(candidates: object) -> None:
         if not isinstance(candidates, list | tuple) or not all(isinstance(one, str) for one in candidates):
             raise KeeError(f'"candidates" is {candidates!r:.40}. Give a list of strings.')
+        if len(candidates) > MAX_CHOICES:
+            raise KeeError(f"There are {len(candidates):,} candidates. Give at most {MAX_CHOICES:,}.")
         distinct = {one.strip().lower() for one in candidates}
         if len(distinct) < max(2, len(candidates)) or "" in distinct:
             raise KeeError(

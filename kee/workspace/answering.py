@@ -1,12 +1,13 @@
 """`kee answer`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from kee.errors import KeeError
-from kee.files import DEFAULT_ENCODING, read_text
+from kee.files import DEFAULT_ENCODING
 from kee.problems import ChoiceProblem, Evidence
 from kee.settings import DEFAULT_MODEL
 from kee.solvers.settings import READING_SOLVERS, SolverSettings, check_solver
@@ -45,12 +46,14 @@ class AnsweringStage(SolvingStage):
         """`story` is the text itself, or a `Path`. `options` are backbone, precision and device."""
         name = check_solver(solver, READING_SOLVERS, "answers questions")
         settings = SolverSettings.of(options)
-        problem = _problem(
-            read_text(story, encoding) if isinstance(story, Path) else story, question, choices
-        )
 
         from kee.graph.paths import PathFinder
+        from kee.resolution.inputs import whole_text
         from kee.solvers.story_evidence import with_related_edges, with_sentences
+
+        problem = _problem(
+            whole_text(story, encoding) if isinstance(story, Path) else story, question, choices
+        )
 
         with self._solver(name, model, settings) as ready:
             (prediction,) = ready.solve([problem])
@@ -62,9 +65,9 @@ class AnsweringStage(SolvingStage):
                     prediction = with_related_edges(PathFinder(store), problem, prediction)
         return Answer(
             prediction.choice,
-            None if prediction.choice is None else problem.choices[prediction.choice],
+            None if prediction.choice is None else choices[prediction.choice],
             prediction.confidence,
-            problem.choices,
+            tuple(choices),
             prediction.scores,
             prediction.evidence,
             prediction.related,
@@ -74,14 +77,14 @@ class AnsweringStage(SolvingStage):
 
 
 def _problem(story: str, question: str, choices: Sequence[str]) -> ChoiceProblem:
-    listed = (choices,) if isinstance(choices, str) else tuple(choices)
+    from kee.plain_text import plain
+
+    story, question, *listed = map(plain, (story, question, *choices))
     for name, text in (("story", story), ("question", question), *(("choice", choice) for choice in listed)):
-        if not text.strip():
+        if not text:
             raise KeeError(f"The {name} is empty. Give its text.")
-        if any("\ud800" <= character <= "\udfff" for character in text):
-            raise KeeError(f"The {name} holds bytes that are not text. Give it in UTF-8.")
     if len(listed) < 2:
-        raise KeeError(f"The choices are {list(listed)}. Give two or more, each with its own --choice.")
-    if repeated := [choice for i, choice in enumerate(listed) if choice in listed[:i]]:
+        raise KeeError(f"The choices are {listed}. Give two or more, each with its own --choice.")
+    if repeated := [choice for choice, uses in Counter(listed).items() if uses > 1]:
         raise KeeError(f"The choice {repeated[0]!r} is given twice. Give it once.")
-    return ChoiceProblem("1", story, question, listed)
+    return ChoiceProblem("1", story, question, tuple(listed))

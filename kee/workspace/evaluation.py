@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
 from kee.errors import KeeError
@@ -124,8 +123,10 @@ class EvaluationStage(ScoringStage):
 
 def _report_file(report: PathLike, source: "DataSource") -> Path:
     """Checked before the work, which may be long."""
-    path = Path(report).expanduser().absolute()
-    if path.is_dir() or path.resolve() == source.path.resolve():
+    from tempfile import TemporaryFile
+
+    path = Path(report).absolute()
+    if path.is_dir() or (path.exists() and path.samefile(source.path)):
         raise KeeError(f"{path} is a folder or the data set itself. Name a file such as report.html.")
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -110,13 +110,13 @@ class Planner:
         bases = {kb: self._base(kb) for kb in grid.ingest}
         choices = {name: self._choice(name, bases) for name in grid.knowledge}
         cells: dict[str, Cell] = {}
-        places = {}
+        places, code = {}, [version("kee"), TOKENISER_VERSION]
         # Corpora change slowest, since only the last few are kept as tokens.
         for corpus, seed, preset, name in product(corpora, grid.seeds, grid.presets, grid.knowledge):
             knowledge, shuffled = grid.knowledge[name].knowledge, grid.knowledge[name].shuffled
             settings = replace(grid.settings, seed=seed, preset=preset)
             shaping = {**asdict(settings), "preset": preset if knowledge.kb else None}
-            key = key_of([version("kee"), TOKENISER_VERSION, texts[corpus], choices[name], shaping])
+            key = key_of([*code, texts[corpus], choices[name], shaping])
             model = f"{corpus[:25]}-{name[:25]}-{seed}-{key[:8]}"
             own = {kb: bases[kb] for kb in knowledge.kb}
             cell = Cell(key, model, corpora[corpus], knowledge, own, shuffled, settings)

@@ -1,14 +1,16 @@
 """An experiment's TOML recipe: the axes of its grid, checked whole before any work starts."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike as OsPath
 from typing import Any
 
 from kee.errors import KeeError, prefixed
-from kee.files import PathLike
+from kee.files import DEFAULT_ENCODING, PathLike
 from kee.graph.settings import PUBLIC_BASES
 from kee.ingest.settings import IngestSettings
+from kee.limits import MAX_CELLS, MAX_SEEDS
 from kee.settings import TrainSettings, check_keys
 from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS
 from kee.storage import checked_name
@@ -32,7 +34,6 @@ from kee.workspace.recipe_sections import (
 
 BUNDLED_EXPERIMENTS = ("paper",)
 DEFAULT_SEEDS = 3
-MOST_SEEDS = 1000
 _AXES = ("seeds", "presets", "corpora", "knowledge")
 _SECTIONS = ("note", *_AXES, "ingest", "train", "fit", "evaluate", "published")
 
@@ -72,11 +73,12 @@ class Grid:
     def references(self) -> dict[str, list[str]]:
         """Each knowledge setting is contrasted with the first, and with a shuffle of its own bases."""
         first = next(iter(self.knowledge))
+        controls = {name: setting.knowledge for name, setting in self.knowledge.items() if setting.shuffled}
         return {
             name: [
                 other
-                for other, theirs in self.knowledge.items()
-                if other != name and (other == first or theirs == replace(setting, shuffled=True))
+                for other in dict.fromkeys([first, *controls])
+                if other != name and (other == first or controls[other] == setting.knowledge)
             ]
             for name, setting in self.knowledge.items()
         }
@@ -87,9 +89,15 @@ def fitted_part(solver: str) -> str:
     return NKAM_SOLVERS[0] if solver in NKAM_SOLVERS else solver
 
 
-def read_grid(recipe: PathLike, corpora: Corpora, sources: Mapping[str, PathLike], seeds: int | None) -> Grid:
+def read_grid(
+    recipe: PathLike,
+    corpora: Corpora,
+    sources: Mapping[str, PathLike],
+    seeds: int | None,
+    encoding: str = DEFAULT_ENCODING,
+) -> Grid:
     """`corpora`, `seeds` and each of `sources` replace the recipe's."""
-    file = RecipeFile.read(recipe, BUNDLED_EXPERIMENTS)
+    file = RecipeFile.read(recipe, BUNDLED_EXPERIMENTS, encoding)
     with prefixed(str(recipe)):
         sections = spelled(file.document, _SECTIONS)
         ingest = dict.fromkeys(PUBLIC_BASES, IngestStep(None, IngestSettings()))
@@ -117,6 +125,8 @@ def read_grid(recipe: PathLike, corpora: Corpora, sources: Mapping[str, PathLike
             evaluate,
             _published(sections, evaluate, list(knowledge)),
         )
+    if (cells := math.prod(map(len, (grid.corpora, grid.knowledge, grid.presets, grid.seeds)))) > MAX_CELLS:
+        raise KeeError(f"{recipe} makes {cells:,} cells. Give at most {MAX_CELLS:,}, or split it.")
     check_keys(map(str.lower, sources), list(grid.ingest), "knowledge base")
     given = {kb.lower(): replace(grid.ingest[kb.lower()], source=path) for kb, path in sources.items()}
     return replace(grid, ingest=grid.ingest | given)
@@ -124,9 +134,9 @@ def read_grid(recipe: PathLike, corpora: Corpora, sources: Mapping[str, PathLike
 
 def _seeds(given: object) -> list[int]:
     """A number n stands for 1 to n."""
-    seeds = list(range(1, min(given, MOST_SEEDS + 1) + 1)) if type(given) is int else given
-    if not isinstance(seeds, list) or not 0 < len(seeds) <= MOST_SEEDS:
-        raise KeeError(f"seeds is {given!r}. Give a number from 1 to {MOST_SEEDS:,}, or a list like [1, 2].")
+    seeds = list(range(1, min(given, MAX_SEEDS + 1) + 1)) if type(given) is int else given
+    if not isinstance(seeds, list) or not 0 < len(seeds) <= MAX_SEEDS:
+        raise KeeError(f"seeds is {given!r}. Give a number from 1 to {MAX_SEEDS:,}, or a list like [1, 2].")
     return list(dict.fromkeys(TrainSettings(seed=seed).seed for seed in seeds))
 
 
@@ -194,19 +204,26 @@ def _fits(file: RecipeFile, sections: Table) -> dict[str, Fit]:
 
 def _published(sections: Table, evaluate: EvaluateStep, knowledge: list[str]) -> Published:
     """[published.DATASET.CORPUS] holds a table of figures for each solver."""
-    figures, datasets = {}, child(sections, "published")
+    levels = {
+        "data set": list(evaluate.datasets),
+        "corpus": list(child(sections, "corpora")),
+        "solver": [*evaluate.solvers, "vectors"],
+        "knowledge setting": knowledge,
+    }
     with prefixed("[published]"):
-        check_keys(datasets, list(evaluate.datasets), "data set")
-        for dataset in datasets:
-            for corpus in (corpora := child(datasets, dataset)):
-                check_keys([corpus], list(child(sections, "corpora")), "corpus")
-                for solver in (solvers := child(corpora, corpus)):
-                    check_keys([solver], [*evaluate.solvers, "vectors"], "solver")
-                    check_keys(child(solvers, solver), knowledge, "knowledge setting")
-                    for name, figure in solvers[solver].items():
-                        if type(figure) not in (int, float) or not -1 <= figure <= 1:
-                            raise KeeError(
-                                f"{name} is {figure!r}. Give a score like 0.667, not a percentage."
-                            )
-                        figures[dataset, corpus, solver, name] = figure
-    return figures
+        return dict(_figures(child(sections, "published"), list(levels.items())))
+
+
+def _figures(table: Table, levels: list[tuple[str, list[str]]]) -> Iterator[tuple[Any, float]]:
+    """Each with its names, spelled as the rest of the recipe spells them."""
+    (kind, known), *below = levels
+    spellings = {name.lower(): name for name in known}
+    for key, value in table.items():
+        name = key if key in known else spellings.get(key.lower(), key)
+        check_keys([name], known, kind)
+        if below:
+            yield from (((name, *names), figure) for names, figure in _figures(child(table, key), below))
+        elif type(value) in (int, float) and -1 <= value <= 1:
+            yield (name,), value
+        else:
+            raise KeeError(f"{key} is {value!r}. Give a score like 0.667, not a percentage.")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kee.errors import KeeError, prefixed
-from kee.files import PathLike
+from kee.files import DEFAULT_ENCODING, PathLike
 from kee.settings import DEFAULT_MODEL, TrainSettings, check_keys
 from kee.solvers.settings import DEFAULT_DEVICE, FITTED_READERS, NKAM_SOLVERS, FitSettings
 from kee.storage import checked_name
@@ -53,8 +53,8 @@ class Recipe:
     evaluate: EvaluateStep
 
 
-def read_recipe(recipe: PathLike) -> Recipe:
-    file = RecipeFile.read(recipe, BUNDLED_RECIPES)
+def read_recipe(recipe: PathLike, encoding: str = DEFAULT_ENCODING) -> Recipe:
+    file = RecipeFile.read(recipe, BUNDLED_RECIPES, encoding)
     with prefixed(str(recipe)):
         sections = spelled(file.document, _SECTIONS)
         ingest, models = file.ingest_steps(sections), _models(file, sections)

@@ -1,16 +1,16 @@
 """What the recipes of pipelines and of experiments share: TOML sections, checked key by key."""
 
-import tomllib
+import os
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kee.catalogue import CATALOGUE, in_data_folder
-from kee.errors import EncodingError, KeeError, prefixed
-from kee.files import DEFAULT_ENCODING, PathLike, read_text
+from kee.catalogue import CATALOGUE, gensim_sample, in_data_folder
+from kee.errors import KeeError, prefixed
+from kee.files import DEFAULT_ENCODING, PathLike
 from kee.graph.settings import PUBLIC_BASES, WORDNET
 from kee.ingest.settings import IngestSettings
 from kee.settings import Settings, check_keys
@@ -18,7 +18,6 @@ from kee.solvers.settings import SOLVERS
 from kee.workspace.constraints import Knowledge
 
 _BUNDLED_FOLDER = Path(__file__).parents[1] / "data" / "recipes"
-_GENSIM = "gensim:"
 KNOWLEDGE_KEYS = ("hold-out", "rules", "weights")
 
 Table = dict[str, Any]
@@ -46,19 +45,14 @@ class RecipeFile:
     document: Table
 
     @classmethod
-    def read(cls, recipe: PathLike, bundled: Sequence[str]) -> "RecipeFile":
+    def read(cls, recipe: PathLike, bundled: Sequence[str], encoding: str) -> "RecipeFile":
+        from kee.workspace.recipe_text import read_toml
+
         name = str(recipe).lower()
-        path = _BUNDLED_FOLDER / f"{name}.toml" if name in bundled else Path(recipe).expanduser().resolve()
+        path = _BUNDLED_FOLDER / f"{name}.toml" if name in bundled else Path(os.path.realpath(recipe))
         if not path.is_file():
             raise KeeError(f"There is no recipe {recipe}. Name a TOML file, or {' or '.join(bundled)}.")
-        try:
-            return cls(name if name in bundled else str(path), path.parent, tomllib.loads(read_text(path)))
-        except EncodingError:
-            raise KeeError(f"{recipe} is not UTF-8 text, as TOML must be. Save it as UTF-8.") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise KeeError(
-                f"{recipe} is not TOML: {error}. Put text in straight quotes, and write paths with /."
-            ) from None
+        return cls(name if name in bundled else str(path), path.parent, read_toml(path, encoding))
 
     def ingest_steps(self, sections: Table) -> dict[str, IngestStep]:
         bases, steps = child(sections, "ingest"), {}
@@ -94,29 +88,27 @@ class RecipeFile:
 
         The current folder plays no part, so a recipe means the same wherever it is run from.
         """
-        path = self.folder / Path(name).expanduser()
-        if name.startswith(_GENSIM):
-            path = _gensim_samples() / name.removeprefix(_GENSIM)
-        elif name.lower() in (bundled, *CATALOGUE) and not path.is_file():
+        # Path.expanduser raises where no such user exists.
+        path = gensim_sample(name) or self.folder / os.path.expanduser(name)  # noqa: PTH111
+        if name.lower() in (bundled, *CATALOGUE) and not path.is_file():
             return name.lower()
-        if path.exists():
-            return path
-        if found := in_data_folder(name):
+        # A recipe from Windows has backslashes, and files from macOS have decomposed accents.
+        slashed = name.replace("\\", "/")
+        spellings = (os.fsdecode(unicodedata.normalize(form, slashed).encode()) for form in ("NFC", "NFD"))
+        for place in (path, *(self.folder / spelling for spelling in spellings)):
+            if place.exists():
+                return place
+        if found := in_data_folder(slashed):
             return found.absolute()
         raise KeeError(f"{name} is not at {path}, nor under KEE_DATA. Check the path.")
-
-
-def _gensim_samples() -> Path:
-    """Found without importing gensim, which takes a second."""
-    package = find_spec("gensim")
-    assert package and package.origin
-    return Path(package.origin).parent / "test" / "test_data"
 
 
 def child(parent: Table, name: str) -> Table:
     table = parent.get(name, {})
     if not isinstance(table, dict):
-        raise KeeError(f"{name} is {table!r}, where a section belongs, such as [train] or [ingest.wordnet].")
+        raise KeeError(
+            f"{name} is {table!r:.80}, where a section belongs, such as [train] or [ingest.wordnet]."
+        )
     return table
 
 
@@ -132,7 +124,7 @@ def spelled(table: Table, keys: Sequence[str]) -> Table:
     """Keys are spelled as options are, but Python's underscores and any letter case will do."""
     options: Table = {}
     for key, value in table.items():
-        option = key.lower().replace("_", "-")
+        option = key.strip().lower().replace("_", "-").replace("–", "-")
         if option in options:
             raise KeeError(f"{option} is given twice. Remove one.")
         options[option] = value
@@ -161,7 +153,7 @@ def texts(table: Table, key: str) -> list[str]:
     values = listed(table, key)
     if not all(isinstance(value, str) and value.strip() and "\0" not in value for value in values):
         raise KeeError(f"{key} is {table[key]!r}. Give text in quotes, and not empty.")
-    return values
+    return [value.strip() for value in values]
 
 
 def text(table: Table, key: str) -> str | None:

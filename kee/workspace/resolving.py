@@ -1,5 +1,6 @@
 """Pronouns in raw text."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -35,13 +36,14 @@ class ResolvingStage(SolvingStage):
         **options: Any,
     ) -> Resolution:
         """The antecedents in a text or a text file. `options` are fields of `ResolveSettings`."""
-        from kee.resolution.inputs import is_batch, whole_text
+        from kee.evaluation.json_records import is_json_name
+        from kee.resolution.inputs import whole_text
 
         settings = ResolveSettings.of(options)
         if file is not None and text is None:
-            if is_batch(Path(file)):
+            if is_json_name(Path(file)):
                 raise KeeError(f"{file} is a batch of texts. Call `resolve_files` for those.")
-            text = whole_text(Path(file).expanduser(), settings.encoding)
+            text = whole_text(Path(file), settings.encoding)
         elif text is None or file is not None:
             raise KeeError("Give a text or a file, and not both.")
         request = Request(text, candidates, pronoun, offset)
@@ -69,10 +71,7 @@ class ResolvingStage(SolvingStage):
         """
         from kee.resolution.inputs import file_requests
 
-        paths = [
-            Path(file).expanduser()
-            for file in (files if isinstance(files, Iterable) and not isinstance(files, str) else [files])
-        ]
+        paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
         defaults = Request("", candidates, pronoun, offset)
         with self.resolver(solver, model=model, **options) as resolver:
             yield from resolver.resolve(

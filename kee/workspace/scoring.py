@@ -64,8 +64,10 @@ class _Keeping(Progress):
 
     def note(self, message: str) -> None:
         self.shown.note(message)
-        if not message.startswith("Downloading"):
-            self.caveats.append(message)
+
+    def caveat(self, message: str) -> None:
+        self.shown.caveat(message)
+        self.caveats.append(message)
 
 
 class ScoringStage(SolvingStage, PathStage):

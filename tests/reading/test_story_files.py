@@ -55,8 +55,8 @@ def test_mcscript_gives_unique_ids_kinds_and_scenarios(read):
         (instance(question('<answer correct="True" text="Tea"/>')), r"7-2 has the choices \['Tea'\]"),
         (instance(question(attributes='id="2"')), "7-2 has no question"),
         (instance(story=" "), "7-2 has no story"),
-        (instance(question(ANSWERS.replace("Tea", "Tea & cake"))), "line 2.*instance '7', in question '2'"),
-        (instance()[:-30], "well-formed XML.*in instance '7'"),
+        (instance(question(ANSWERS.replace("Tea", "Tea & cake"))), "line 2, column 109"),
+        (instance()[:-30], "well-formed XML"),
         (instance(""), "holds no problems"),
     ],
 )
@@ -80,7 +80,7 @@ def test_entities_reach_neither_files_nor_the_network(read, tmp_path):
         try:
             assert read(f'<!DOCTYPE data SYSTEM "{address}"><data>{instance()}</data>').answers == [1]
             for target in (address, (tmp_path / "private.txt").as_uri()):
-                with pytest.raises(KeeError, match=r"undefined entity.*in instance '7'"):
+                with pytest.raises(KeeError, match="never fetches"):
                     read(
                         f'<!DOCTYPE data [<!ENTITY e SYSTEM "{target}">]><data>{instance(story="&e;")}</data>'
                     )

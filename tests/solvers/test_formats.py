@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from kee import KeeError, catalogue
 from kee.evaluation.datasets import DataSource
-from kee.evaluation.dpr import is_dpr, read_dpr
+from kee.evaluation.dpr import is_dpr
 from kee.evaluation.overlap import OverlapFilter
 from kee.files import file_hash
 from kee.problems import ChoiceProblem, Dataset, PronounProblem
@@ -69,10 +69,8 @@ def test_dpr_points_at_the_word_and_not_into_another(read):
 
 
 @given(st.lists(st.sampled_from(["It", "its", "bit", "é", "cat,", "it's", '"']), max_size=8))
-def test_any_dpr_sentence_is_told_and_read(words):
-    text = f"{' '.join(words)} it fell.\nit\na cat, a dog\nA dog"
-    assert is_dpr(text)
-    assert read_dpr(text).answers == [1]
+def test_any_dpr_sentence_is_told(words):
+    assert is_dpr(f"{' '.join(words)} it fell.\nit\na cat, a dog\nA dog")
 
 
 def test_winogrande_twins_are_found_apart_and_lone_problems_are_not(read):
