@@ -22,7 +22,8 @@ import pyarrow.compute as pc
 from kee import Workspace
 from kee.files import file_hash
 from kee.graph.fact_files import read_facts
-from kee.graph.schema import edge_groups, node_names, quoted
+from kee.graph.quoting import quoted
+from kee.graph.schema import edge_groups, node_names
 from kee.graph.settings import ServerSettings
 from kee.vectors import Vectors
 

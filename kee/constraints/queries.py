@@ -15,6 +15,7 @@ from kee.facts import CAUSES, RELATED_TO, normalised, relation_name
 from kee.files import read_text
 from kee.graph.settings import PUBLIC_BASES
 from kee.graph.store import GraphStore
+from kee.typed_code import plain_cypher
 
 MANUAL = "manual"
 NEGATED_CAUSE = "NegatedCause"
@@ -88,10 +89,12 @@ class Source:
         return digest.hexdigest()
 
     def _run_rule(self, path: Path) -> pa.Table:
-        text = read_text(path, self.encoding)
+        text = plain_cypher(read_text(path, self.encoding))
+        if not text.strip():
+            raise KeeError(f"{path} is empty. Write a query in it that returns head and tail.")
         try:
-            found = self.store.run(text, self.kbs or None)
-        except KeeError as error:
+            found = self.store.run_rule(text, self.kbs or None)
+        except (KeeError, pa.ArrowException) as error:
             raise KeeError(f"In {path}: {error}") from None
         given = dict(zip(map(str.lower, found.column_names), found.columns, strict=True))
         schema = _ORDER if given.keys() >= set("abcd") else _LINK

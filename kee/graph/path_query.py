@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from kee.cypher import load_query
 from kee.facts import KNOWN_RELATIONS, SYNSET, WORD
+from kee.graph.quoting import literal
 from kee.graph.results import GraphPath
-from kee.graph.schema import ROLES, literal
+from kee.graph.schema import ROLES
 
 _SYNSET_ID = re.compile(r"wn\w*:.+\.[nvasr]\.\d+")
 

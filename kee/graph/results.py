@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass
 
+from kee.limits import MAX_QUERY_ROWS
+
 EMPTY = "The graph is empty. Run `kee ingest` or `kee pipeline`."
+READ_ONLY = "kee runs only queries that read. Change knowledge with `kee ingest`."
+NARROW = "Narrow it with WHERE or LIMIT, and bound any path's length."
+TOO_MANY_ROWS = f"The query returns over {MAX_QUERY_ROWS:,} rows. {NARROW}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Facts as nodes and edges: the shape that both engines load."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -10,12 +9,11 @@ import pyarrow.compute as pc
 
 from kee.errors import KeeError
 from kee.facts import SYNSET, WORD
+from kee.graph.quoting import quoted as quoted
+from kee.limits import MAX_RELATION_CHARACTERS, MAX_RELATIONS, MAX_TERM_BYTES
 
 LABELS = (WORD, SYNSET)
 ROLES = ("cause_role", "effect_role")
-MAX_RELATIONS = 10_000
-MAX_RELATION_LENGTH = 200
-MAX_NAME_BYTES = 4_000  # Neo4j cannot index a key of over 8 kB
 
 
 @dataclass(frozen=True)
@@ -35,9 +33,9 @@ def checked_facts(facts: pa.Table, known_relations: Iterable[str]) -> pa.Table:
             "Check that its columns are head, relation and tail."
         )
     for column, limit, lengths in (
-        ("relation", MAX_RELATION_LENGTH, pc.utf8_length),
-        ("head", MAX_NAME_BYTES, pc.binary_length),
-        ("tail", MAX_NAME_BYTES, pc.binary_length),
+        ("relation", MAX_RELATION_CHARACTERS, pc.utf8_length),
+        ("head", MAX_TERM_BYTES, pc.binary_length),
+        ("tail", MAX_TERM_BYTES, pc.binary_length),
     ):
         for name in facts[column].filter(pc.greater(lengths(facts[column]), limit))[:1].to_pylist():
             raise KeeError(f"The {column} {name[:40]!r}... is over {limit:,} characters long. Shorten it.")
@@ -80,13 +78,3 @@ def edge_groups(facts: pa.Table, by: str = "relation") -> Iterator[EdgeGroup]:
                 edges = edges.append_column(role, values)
         relation, head, tail = (edges[key][0].as_py() for key in (by, "head_label", "tail_label"))
         yield EdgeGroup(relation, head, tail, edges.drop_columns([by, "head_label", "tail_label"]))
-
-
-def quoted(name: str) -> str:
-    """A name that Cypher reads as nothing else."""
-    return f"`{name.replace('`', '``')}`"
-
-
-def literal(text: str) -> str:
-    """A string that Cypher reads as nothing else."""
-    return "'" + re.sub(r"(['\\])", r"\\\1", text) + "'"

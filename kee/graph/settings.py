@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kee.limits import MAX_HOPS
 from kee.settings import Settings, setting
 
 PUBLIC_BASES = CONCEPTNET, WORDNET, CAUSECOM = ("conceptnet", "wordnet", "causecom")
@@ -10,7 +11,9 @@ PUBLIC_BASES = CONCEPTNET, WORDNET, CAUSECOM = ("conceptnet", "wordnet", "causec
 @dataclass(frozen=True)
 class PathSettings(Settings):
     top: int = setting(5, "Paths to give, at most.", within=(1, 1000))
-    hops: int = setting(3, "Steps in a path, at most, besides those to the two words' senses.", within=(1, 3))
+    hops: int = setting(
+        3, "Steps in a path, at most, besides those to the two words' senses.", within=(1, MAX_HOPS)
+    )
 
 
 @dataclass(frozen=True)

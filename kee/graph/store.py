@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -12,13 +13,11 @@ from numpy.typing import NDArray
 from kee.cypher import load_query
 from kee.errors import KeeError
 from kee.graph.links import Links
+from kee.graph.quoting import QUOTED
+from kee.graph.results import READ_ONLY as READ_ONLY
 from kee.vectors import Vectors
 
 Rows = NDArray[np.integer[Any]]
-
-# Strings, quoted names and comments: what a rewrite of a query must leave alone.
-QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n]*|/\*[\s\S]*?\*/"""
-READ_ONLY = "kee runs only queries that read. Change knowledge with `kee ingest`."
 
 
 class GraphStore(ABC):
@@ -29,6 +28,10 @@ class GraphStore(ABC):
         """Read the graph. In `cypher`, chosen(r) holds for the live edges of `kbs`; None chooses all."""
         return self._table(*self._choosing(cypher, kbs, parameters))
 
+    def run_rule(self, cypher: str, kbs: Sequence[str] | None) -> pa.Table:
+        """`run` for a user's own Cypher, within the limits of a query."""
+        return self.run(cypher, kbs)
+
     def unlinked(
         self, words: Sequence[str], first: Rows, second: Rows, kbs: Sequence[str] | None
     ) -> NDArray[np.bool_]:
@@ -38,11 +41,14 @@ class GraphStore(ABC):
             unlinked[self._linked(pa.array(words, pa.string()), first, second, kbs)] = False
         return unlinked
 
-    def counts(self) -> pa.Table:
+    def counts(self) -> Counter[tuple[str, str]]:
         """The live facts of each knowledge base and relation."""
-        return self.run(load_query("graph/fact_counts")).sort_by(
-            [("kb", "ascending"), ("facts", "descending"), ("relation", "ascending")]
-        )
+        rows = self.run(load_query("graph/fact_counts")).to_pylist()
+        return Counter({(row["kb"], row["relation"]): row["facts"] for row in rows})
+
+    def state(self) -> object:
+        """Differs once any process has changed the facts. None where that cannot be told."""
+        return None
 
     def own_query(self, name: str) -> str:
         return load_query(f"{self.engine}/{name}")

@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from kee.errors import KeeError
 from kee.graph.results import EMPTY, KnowledgeBaseStats, ServerStatus, Stats
 from kee.graph.settings import ServerSettings
-from kee.storage import checked_name
-from kee.workspace.base import WorkspaceBase
+from kee.storage import DamagedError, checked_name
+from kee.typed_code import plain_cypher
+from kee.workspace.keeping import KeepingStage
 
 if TYPE_CHECKING:
     from kee.facts import Reading
@@ -20,15 +21,15 @@ if TYPE_CHECKING:
 RESERVED_NAMES = ("all", "none", "manual")
 
 
-class GraphStage(WorkspaceBase):
+class GraphStage(KeepingStage):
     def stats(self) -> Stats:
         """How many words, synsets and facts the graph holds, by knowledge base and relation."""
         relations: dict[str, dict[str, int]] = {}
         nodes: dict[str, int] = {}
-        with self._connect() as store:
+        with self._looking() as store:
             if store.origins():
-                for row in store.counts().to_pylist():
-                    relations.setdefault(row["kb"], {})[row["relation"]] = row["facts"]
+                for (kb, relation), facts in sorted(store.counts().items(), key=_commonest_first):
+                    relations.setdefault(kb, {})[relation] = facts
                 nodes = {
                     row["label"]: row["nodes"]
                     for row in store.run(store.own_query("node_counts")).to_pylist()
@@ -39,17 +40,19 @@ class GraphStage(WorkspaceBase):
 
     def query(self, cypher: str) -> list[dict[str, Any]]:
         """The rows of a Cypher query, which may only read."""
-        with self._connect() as store:
-            return store.query(cypher)
+        with self._looking() as store:
+            return store.query(plain_cypher(cypher))
 
     def neo4j_start(self, settings: ServerSettings | None = None) -> ServerStatus:
         """Start this workspace's own Neo4j, unless it runs. It outlives the calling process."""
         return self._server().start(settings or ServerSettings())
 
     def neo4j_stop(self) -> ServerStatus:
+        """Stop this workspace's own Neo4j. Its data stays."""
         return self._server().stop()
 
     def neo4j_status(self) -> ServerStatus:
+        """Whether this workspace's own Neo4j runs, and where."""
         return self._server().status()
 
     def _server(self) -> "LocalServer":
@@ -73,11 +76,18 @@ class GraphStage(WorkspaceBase):
         return closing(Neo4jStore(connection, self.progress))
 
     @contextmanager
+    def _looking(self) -> Iterator["GraphStore"]:
+        """`_connect` for short questions: the embedded graph stays open until its facts change."""
+        with self._connect() as store:
+            if (state := store.state()) is None:
+                yield store
+                return
+        yield self._kept("graph", state, lambda: store)
+
+    @contextmanager
     def _open_graph(self) -> Iterator["GraphStore"]:
         with self._connect() as store:
-            if not store.origins():
-                raise KeeError(EMPTY)
-            yield store
+            yield filled(store)
 
     def _chosen_kbs(self, kb: str | Sequence[str]) -> list[str]:
         """The names that --kb stands for: all, none, or some with commas."""
@@ -106,8 +116,9 @@ class GraphStage(WorkspaceBase):
     def _remove_facts(self, kb: str) -> int:
         name = self._kb_name(kb)
         with self._connect() as store:
-            if name not in store.origins():
-                raise KeeError(f"There is no knowledge base {name!r} to remove. `kee stats` lists them.")
+            with suppress(DamagedError):  # a damaged knowledge base can still be removed
+                if name not in store.origins():
+                    raise KeeError(f"There is no knowledge base {name!r} to remove. `kee stats` lists them.")
             return store.remove(name)
 
     def _stored_origin(self, kb: str) -> dict[str, Any] | None:
@@ -117,6 +128,17 @@ class GraphStage(WorkspaceBase):
     def _export_to_graph(self, vectors: "Vectors", model: str) -> int:
         with self._connect() as store:
             return store.attach_vectors(vectors, model)
+
+
+def filled(store: "GraphStore") -> "GraphStore":
+    if not store.origins():
+        raise KeeError(EMPTY)
+    return store
+
+
+def _commonest_first(count: tuple[tuple[str, str], int]) -> tuple[str, int, str]:
+    (kb, relation), facts = count
+    return kb, -facts, relation
 
 
 def _names(kb: str | Sequence[str]) -> set[str]:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from kee.graph.results import Paths
 from kee.graph.settings import PathSettings
-from kee.workspace.graph import GraphStage
+from kee.workspace.graph import GraphStage, filled
 
 if TYPE_CHECKING:
     from kee.graph.paths import PathFinder
+    from kee.graph.store import GraphStore
 
 
 class PathStage(GraphStage):
@@ -23,15 +24,17 @@ class PathStage(GraphStage):
         hops: int = PathSettings.hops,
     ) -> Paths:
         """The cheapest few paths between two words. No path, or an unknown word, is an empty list."""
-        with self.path_finder(kb) as finder:
-            return finder.paths(start, end, top, hops)
+        with self._looking() as store:
+            return self._finder(filled(store), kb).paths(start, end, top, hops)
 
     @contextmanager
     def path_finder(self, kb: str | Sequence[str] = "all") -> Iterator["PathFinder"]:
-        """Keeps the graph open, for many calls of `paths`."""
+        """Keeps the graph open, and the neighbours of the words asked about, for many calls of `paths`."""
+        with self._open_graph() as store:
+            yield self._finder(store, kb)
+
+    def _finder(self, store: "GraphStore", kb: str | Sequence[str]) -> "PathFinder":
         from kee.graph.paths import PathFinder
 
         # Listing Neo4j's knowledge bases reads every edge, which takes longer than the search.
-        kbs = None if kb == "all" else self._chosen_kbs(kb)
-        with self._open_graph() as store:
-            yield PathFinder(store, kbs)
+        return PathFinder(store, None if kb == "all" else self._chosen_kbs(kb))

@@ -5,8 +5,8 @@ import pytest
 
 from kee import KeeError
 from kee.facts import make_facts
-from kee.graph.embedded_file import MAX_TABLES
-from kee.graph.schema import MAX_NAME_BYTES
+from kee.graph.embedded_loading import MAX_TABLES
+from kee.limits import MAX_TERM_BYTES
 
 pytestmark = pytest.mark.usefixtures("engine")
 PAIRS = "MATCH (a:Word)-[r]->(b:Word) WHERE chosen(r) RETURN a.name + ' ' + b.name AS pair"
@@ -98,7 +98,7 @@ def test_more_relations_than_the_embedded_engine_has_tables(workspace, ingest, e
 def test_a_name_past_the_limit_is_refused_and_nothing_is_lost(ingest, edges):
     ingest("pets", "cat,IsA,pet")
     with pytest.raises(KeeError, match="Shorten it"):
-        ingest("pets", f"{'a' * (MAX_NAME_BYTES + 1)},IsA,pet")
+        ingest("pets", f"{'a' * (MAX_TERM_BYTES + 1)},IsA,pet")
     assert edges() == ["cat,IsA,pet"]
 
 

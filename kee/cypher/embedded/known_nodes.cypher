@@ -1,0 +1,3 @@
+LOAD FROM $names
+MATCH (:{label} {{name: wanted}})
+RETURN wanted
