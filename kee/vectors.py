@@ -1,5 +1,6 @@
 """A model: words, their vectors, and the record of how they were made."""
 
+import difflib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,13 +15,16 @@ from kee.text import normalise
 
 Floats = NDArray[np.float32]
 
+_SHORTEST = np.float32(1e-12)
+_SUGGESTED_WORDS = 20_000
+
 
 def row_lengths(matrix: Floats) -> Floats:
     return np.asarray(np.sqrt(np.einsum("...i,...i", matrix, matrix)))
 
 
 def unit_rows(matrix: Floats) -> Floats:
-    return np.asarray(matrix / np.maximum(row_lengths(matrix)[..., None], np.float32(1e-12)))
+    return np.asarray(matrix / np.maximum(row_lengths(matrix)[..., None], _SHORTEST))
 
 
 def pack_words(words: list[str]) -> NDArray[np.uint8]:
@@ -46,11 +50,15 @@ class Vectors:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.words)}
+        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property
     def unit(self) -> Floats:
         return unit_rows(self.matrix)
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        return np.maximum(row_lengths(self.matrix), _SHORTEST)
 
     @property
     def cased(self) -> bool:
@@ -69,7 +77,9 @@ class Vectors:
     def row(self, word: str) -> int:
         row = self.find(word)
         if row is None:
-            raise KeeError(f"{word!r} is not in the model. Check the spelling, or lower --min-count.")
+            close = difflib.get_close_matches(normalise(word), self.words[:_SUGGESTED_WORDS], 1, 0.8)
+            hint = f" (it has {close[0]!r})" if close else ""
+            raise KeeError(f"{word!r} is not in the model{hint}. Check the spelling, or lower --min-count.")
         return row
 
     def cosine(self, first: str, second: str) -> float:
@@ -78,9 +88,11 @@ class Vectors:
 
     def neighbours(self, word: str, top: int) -> list[tuple[str, float]]:
         row = self.row(word)
-        cosines = self.unit @ self.unit[row]
-        nearest = [other for other in np.argsort(-cosines, kind="stable")[: top + 1] if other != row]
-        return [(self.words[other], float(cosines[other])) for other in nearest[:top]]
+        cosines = self.matrix @ unit_rows(self.matrix[row]) / self._lengths
+        cosines[row], top = -np.inf, min(top, len(cosines) - 1)
+        near = np.flatnonzero(cosines >= np.partition(cosines, -top)[-top])
+        nearest = near[np.argsort(-cosines[near], kind="stable")[:top]]
+        return [(self.words[other], float(cosines[other])) for other in nearest]
 
     def save(self, path: Path) -> None:
         arrays: dict[str, NDArray[Any]] = {

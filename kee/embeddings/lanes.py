@@ -14,6 +14,8 @@ from numba import njit, types
 from numba.core import cgutils, codegen
 from numba.extending import intrinsic, models, overload, register_model
 
+from kee.compiling import compiled
+
 _FEATURES = os.environ.get("NUMBA_CPU_FEATURES", codegen.get_host_cpu_features())
 LANES = 16 if "+avx512f" in _FEATURES else 8
 CACHE_LINE = 16
@@ -34,7 +36,7 @@ def padded_width(dim: int) -> int:
 
 def kernel(function: Function) -> Function:
     """Compiled once, kept on disk, and run without the interpreter lock."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return compiled(nogil=True, error_model="numpy")(function)
 
 
 def inlined(function: Function) -> Function:
