@@ -1,0 +1,67 @@
+"""What the benchmarks share: the cost of a whole process, and Markdown tables."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+KEE = (sys.executable, "-m", "kee")
+SAMPLE_SECONDS = 0.25
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    """Peak resident memory of the process and its descendants. Linux counts the caller's as a floor."""
+    output: bytes
+
+
+class CommandFailed(Exception):
+    pass
+
+
+def measure(*command, **options):
+    """Run a command to its end. `options` are those of `subprocess.Popen`."""
+    command, ended, sums = list(map(str, command)), threading.Event(), [0]
+
+    def sample(root):
+        while not ended.wait(SAMPLE_SECONDS):
+            with suppress(psutil.Error):
+                sums.append(sum(one.memory_info().rss for one in (root, *root.children(recursive=True))))
+
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        started = time.perf_counter()
+        with subprocess.Popen(command, stdout=output, stderr=errors, **options) as process:
+            threading.Thread(target=sample, args=(psutil.Process(process.pid),), daemon=True).start()
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        ended.set()
+        output.seek(0), errors.seek(0)
+        if status:
+            raise CommandFailed(f"{' '.join(command)} failed:\n{errors.read().decode()[-2000:]}")
+        peak = max(usage.ru_maxrss * 1024, *sums)
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 1e6, output.read())
+
+
+def print_row(*cells):
+    texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def print_header(*cells):
+    print()
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
+
+
+def print_table(header, rows):
+    print_header(*header)
+    for row in rows:
+        print_row(*row)
