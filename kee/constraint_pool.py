@@ -4,12 +4,15 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from kee.vectors import Floats, Vectors, unit_rows
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 Rows = NDArray[np.integer[Any]]
 
@@ -101,6 +104,18 @@ def cosines(matrix: Floats, first: Rows, second: Rows) -> Floats:
 def unordered(first: Rows, second: Rows) -> NDArray[np.int64]:
     """One number for each pair, the same in either order."""
     return np.asarray(np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second))
+
+
+def pairs_of(keys: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+
+
+def adjacency(first: Rows, second: Rows, size: int) -> "sparse.csr_array":
+    """True for the pairs, in either order, and for each word with itself."""
+    from scipy import sparse
+
+    links = sparse.csr_array((np.ones(len(first), bool), (first, second)), (size, size))
+    return (links + links.T + sparse.eye_array(size, dtype=bool)).tocsr()
 
 
 def distinct(keys: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -64,8 +64,14 @@ def _show_file(result: ConstraintFile) -> str:
 @knowledge_options
 @model_option
 @click.option("--seed", default=DEFAULT_SEED, show_default=True, help="Seed of the sampling.")
-@click.option("--preset", type=click.Choice(PRESETS, case_sensitive=False), help="[default: the model's own]")
-@click.option("--encoding", default=DEFAULT_ENCODING, show_default=True, help="Of hold-out and rules files.")
+@click.option(
+    "--preset",
+    type=click.Choice(PRESETS, case_sensitive=False),
+    help="Constraint rules: kee's own, or the paper's.  [default: the model's]",
+)
+@click.option(
+    "--encoding", default=DEFAULT_ENCODING, show_default=True, help="Encoding of hold-out and rules files."
+)
 def constraints(workspace: Workspace, out: Path, **options: Any) -> ConstraintFile:
     """Write the inequalities for a model's vocabulary.
 
@@ -86,12 +92,23 @@ def _audit_row(kb: str, relation: str, one: "Audit | RelationAudit") -> tuple[ob
 
 def _show_audit(result: "Audit") -> str:
     rows = [_audit_row(one.kb, one.relation, one) for one in result.relations]
-    header = "kb", "relation", "facts", "used", "dropped", "conflict", "violated", "hold", "unseen", "hold"
+    header = (
+        "kb",
+        "relation",
+        "facts",
+        "used",
+        "dropped",
+        "conflict",
+        "violated",
+        "holding",
+        "unseen",
+        "inferred",
+    )
     reasons = [(reason, count) for reason, count in (result.dropped | result.conflicts).items()]
     examples = [
         (one.kb, one.relation, ", ".join(example.words), example.cosine, example.problem)
         for one in result.relations
-        for example in (*one.conflicting, *one.worst)
+        for example in (*one.conflicting, *one.left_out, *one.worst)
     ]
     drift = result.drift
     return "\n\n".join(
@@ -111,11 +128,13 @@ def _show_audit(result: "Audit") -> str:
 @command(_show_audit)
 @model_option
 @click.option("--against", metavar="MODEL", help="Measure drift from this model, such as a text-only one.")
-@click.option("--examples", default=DEFAULT_EXAMPLES, show_default=True, help="To show for each relation.")
+@click.option(
+    "--examples", default=DEFAULT_EXAMPLES, show_default=True, help="Examples to show for each relation."
+)
 def audit(workspace: Workspace, **options: Any) -> "Audit":
     """Report which facts a model used, dropped and still violates.
 
     A link holds if its words are closer than 95% of unlinked words are; a negative fact, if they are not.
-    Unseen facts were kept out of training.
+    Unseen facts were kept out of training; those that hold all the same are inferred.
     """
     return workspace.audit(**options)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kee.constraint_pool import Rows
+from kee.constraint_pool import Rows, pairs_of
 from kee.vectors import Floats, Vectors, unit_rows
 
 WITNESSES = 1000
@@ -60,5 +60,5 @@ def measure_drift(vectors: Vectors, against: tuple[str, Vectors] | None) -> Drif
 
 
 def _unconstrained(constrained_pairs: NDArray[np.int64], size: int) -> Rows:
-    ends = np.append(constrained_pairs >> 32, constrained_pairs & 0xFFFFFFFF)
+    ends = np.append(*pairs_of(constrained_pairs))
     return np.flatnonzero(np.bincount(ends, minlength=size)[:size] == 0)

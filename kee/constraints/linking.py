@@ -9,7 +9,7 @@ import pyarrow as pa
 from kee.constraint_pool import Sample
 from kee.constraints.lexicon import Lexicon
 from kee.constraints.queries import Source
-from kee.constraints.screening import Fate, Pairs, apply_weights, screen, settle_conflicts
+from kee.constraints.screening import Absent, Fate, Pairs, apply_weights, screen, settle_conflicts
 from kee.facts import is_negative
 
 
@@ -36,7 +36,7 @@ class Linking:
             screening,
             links=links[inside],
             fates=screening.fates[inside],
-            absent=np.bincount(links.kind[~inside], minlength=len(links.kinds)),
+            absent=Absent.of(screening.links[~inside], screening.lexicon.words),
             order_kbs=[],
         )
         return Sample(record=found.record(), extras={"facts": found.facts()})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,8 @@ from kee.errors import KeeError
 from kee.facts import ANTONYM, FORM_OF, KNOWN_RELATIONS, SYMMETRIC, SYNONYM, is_negative, relation_name
 
 Pairs = Sequence[tuple[str, str]]
+
+MOST_EXAMPLES = 20
 
 
 class Fate(IntEnum):
@@ -43,14 +45,31 @@ class Fate(IntEnum):
 FIRST_CONFLICT = Fate.ITS_OWN_ANTONYM
 
 
+class Absent(NamedTuple):
+    """For each kind, its facts with an end outside the vocabulary: how many, and some of the user's own."""
+
+    not_in_vocabulary: list[int]
+    absent_examples: list[list[tuple[str, str]]]
+
+    @classmethod
+    def of(cls, links: Links, names: pa.Array) -> "Absent":
+        """`links` are in order of kind, and their ends are places in `names`."""
+        counts = np.bincount(links.kind, minlength=len(links.kinds))
+        examples: list[list[tuple[str, str]]] = []
+        for kind, start, count in zip(links.kinds, counts.cumsum() - counts, counts, strict=True):
+            some = links[start : start + kind.own * min(count, MOST_EXAMPLES)]
+            heads, tails = (names.take(end).to_pylist() for end in (some.head, some.tail))
+            examples.append(list(zip(heads, tails, strict=True)))
+        return cls(counts.tolist(), examples)
+
+
 @dataclass(frozen=True, eq=False)
 class Screening:
     lexicon: Lexicon
     links: Links
     """Every fact whose ends are both in the vocabulary, in an order that does not depend on the engine."""
     fates: NDArray[np.int8]
-    absent: Rows
-    """For each kind, how many facts have an end outside the vocabulary."""
+    absent: Absent
     held_out: NDArray[np.int64]
     """The keys of the pairs that no constraint may use."""
     orders: NDArray[np.int32]
@@ -71,7 +90,7 @@ class Screening:
 
     def record(self) -> dict[str, Any]:
         kinds = [list(kind) for kind in self.links.kinds]
-        return {"kinds": kinds, "not_in_vocabulary": self.absent.tolist(), "order_kbs": self.order_kbs}
+        return {"kinds": kinds, **self.absent._asdict(), "order_kbs": self.order_kbs}
 
 
 def screen(facts: pa.Table, orders: pa.Table, words: Sequence[str] | None, hold_out: Pairs) -> Screening:
@@ -80,7 +99,12 @@ def screen(facts: pa.Table, orders: pa.Table, words: Sequence[str] | None, hold_
     ends = _encoded(pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string()))
     lexicon = Lexicon(ends.dictionary.sort() if words is None else words, ends.dictionary)
     names, order_names = np.split(np.asarray(ends.indices), [2 * len(facts)])
-    links, absent = _distinct_links(facts, names.reshape(2, -1), lexicon)
+    links = _distinct_links(facts, names.reshape(2, -1), lexicon)
+    inside = np.maximum(links.head, links.tail) < len(lexicon)
+    links, absent = (
+        links[inside],
+        Absent.of(links[~inside], pa.concat_arrays([lexicon.words, ends.dictionary])),
+    )
     forms = facts.filter(pc.equal(facts["relation"], FORM_OF)).select(["head", "tail"])
     order_kbs = pc.unique(orders["kb"]).sort()
     order_rows = [*lexicon.name_rows[order_names].reshape(4, -1), positions(orders["kb"], order_kbs)]
@@ -143,7 +167,7 @@ def _encoded(column: pa.ChunkedArray) -> Any:
     return column.combine_chunks().dictionary_encode()
 
 
-def _distinct_links(facts: pa.Table, names: Rows, lexicon: Lexicon) -> tuple[Links, Rows]:
+def _distinct_links(facts: pa.Table, names: Rows, lexicon: Lexicon) -> Links:
     """WordNet gives a pair once for each sense: the heaviest stays."""
     kbs, relations = _encoded(facts["kb"]), _encoded(facts["relation"])
     width = len(relations.dictionary)
@@ -155,7 +179,7 @@ def _distinct_links(facts: pa.Table, names: Rows, lexicon: Lexicon) -> tuple[Lin
     kinds = tuple(sorted(found))
     index = {kind: position for position, kind in enumerate(kinds)}
     kind = np.array([index[kind] for kind in found], np.int32)[codes.indices]
-    # Names outside the vocabulary keep apart by number until they are counted.
+    # Names outside the vocabulary are numbered after it.
     outside = len(lexicon) + np.arange(len(lexicon.name_rows), dtype=np.int32)
     head, tail = np.where(lexicon.name_rows < 0, outside, lexicon.name_rows)[names]
     links = Links(head, tail, kind, np.nan_to_num(np.asarray(facts["weight"]), posinf=1.0), kinds)
@@ -169,5 +193,4 @@ def _distinct_links(facts: pa.Table, names: Rows, lexicon: Lexicon) -> tuple[Lin
     weight = np.maximum.reduceat(links.weight[order], starts)
     links = links[order[starts]]
     links.weight[:] = weight
-    inside = np.maximum(links.head, links.tail) < len(lexicon)
-    return links[inside], np.bincount(links.kind[~inside], minlength=len(kinds))
+    return links

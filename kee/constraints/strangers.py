@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from kee.constraint_pool import Rows, among, distinct, unordered
+from kee.constraint_pool import Rows, among, distinct, pairs_of, unordered
 from kee.constraints.lexicon import Lexicon
 from kee.constraints.queries import Source
 
@@ -40,5 +40,5 @@ class Strangers:
         drawn, source = distinct(np.concatenate(self._drawn)), self._source
         if not source.kbs:
             return drawn, drawn[:0]
-        first, second = (drawn >> 32).astype(np.int32), drawn.astype(np.int32)
+        first, second = pairs_of(drawn)
         return drawn, drawn[~source.store.unlinked(self._lexicon.graph_names, first, second, source.kbs)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kee.constraint_pool import ConstraintPool, Tier, among, pair_keys
+from kee.constraint_pool import ConstraintPool, Tier, among, pair_keys, pairs_of
 from kee.embeddings.lanes import LANES, fma, inlined, kernel, load, prefetch, splat, store, total
 from kee.embeddings.skipgram import Ints
 from kee.vectors import Floats
@@ -60,7 +60,7 @@ def nearest_strangers(unit: Floats, words: Ints, count: int, spared: NDArray[np.
     for start in range(0, len(unit) if count else 0, step):
         _keep_greatest(unit[start : start + step] @ unit[: start + step].T, start, nearest, cosines, floors)
     keys = pair_keys(np.arange(len(unit)).repeat(count), nearest.ravel())
-    first, second = (keys >> 32).astype(np.int32), keys.astype(np.int32)
+    first, second = pairs_of(keys)
     free = (first != second) & ~among(spared, words[first], words[second])
     return first[free], second[free]
 

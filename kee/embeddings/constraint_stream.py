@@ -50,7 +50,7 @@ class ConstraintStream:
 def _fill(
     batch: Batch, start: int, order: Ints, rows: Ints, copies: Ints, rules: Floats, emphasis: Floats
 ) -> None:
-    words, steps, margins = batch
+    words, steps, margins, _ = batch
     for draw in range(len(margins)):
         row = order[(start + draw) % len(order)]
         weight, margins[draw] = rules[rows[row, 4], 0] / copies[row], rules[rows[row, 4], 1]

@@ -2,9 +2,8 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from kee.constraint_pool import ConstraintPool, Rule, Sample, Tier
+from kee.constraint_pool import ConstraintPool, Rule, Sample, Tier, adjacency, distinct, pairs_of
 from kee.embeddings.hinge import Batch, train_constraints
 from kee.embeddings.lanes import padded_width
 from kee.vectors import Floats, unit_rows
@@ -12,6 +11,8 @@ from kee.vectors import Floats, unit_rows
 MOST_PASSES = 100
 MOST_DRAWS = 3_000_000
 FIRST_RATE = 0.05
+MOST_ROOM = 0.75
+"""A margin that passed a cosine of 1 could never be met, and would make its two words the same."""
 RIVAL_ROUNDS = 2
 RIVAL_WORDS = 50_000
 """A synonym's rival is sought among this many words, from the first on."""
@@ -26,9 +27,9 @@ def enforce(matrix: Floats, sample: Sample, background: float) -> None:
         return
     _descend(matrix, firm, background)
     synonyms = firm.where(lambda rule: rule.tier == Tier.SAME).rows[:, :2]
-    synonyms = np.unique(np.concatenate([synonyms, synonyms[:, ::-1]]), axis=0)[:MOST_RIVALLED]
-    word, synonym = synonyms.T
-    for _ in range(RIVAL_ROUNDS if len(synonyms) else 0):
+    keys = distinct(np.append(synonyms, synonyms[:, ::-1], axis=0) @ np.array([1 << 32, 1]))[:MOST_RIVALLED]
+    word, synonym = pairs_of(keys)
+    for _ in range(RIVAL_ROUNDS if len(keys) else 0):
         rival = _nearest_stranger(matrix, word, sample.spared)
         rows = np.stack([word, synonym, word, rival, np.full_like(word, len(firm.rules))], axis=1)
         firm = ConstraintPool(np.concatenate([firm.rows, rows[rival >= 0]]), (*firm.rules, _AHEAD_OF_RIVAL))
@@ -36,11 +37,14 @@ def enforce(matrix: Floats, sample: Sample, background: float) -> None:
 
 
 def _descend(matrix: Floats, pool: ConstraintPool, background: float) -> None:
-    words, places = np.unique(pool.rows[:, :4], return_inverse=True)
+    present = np.zeros(len(matrix), bool)
+    present[pool.rows[:, :4]] = True
+    words = np.flatnonzero(present)
     batch = Batch(
-        places.reshape(-1, 4).astype(np.int32),
+        (np.cumsum(present, dtype=np.int32) - 1).take(pool.rows[:, :4]),
         pool.each(lambda rule: rule.moves, np.float32),
         pool.each(lambda rule: rule.margin * (1 - background), np.float32),
+        MOST_ROOM,
     )
     dim = matrix.shape[1]
     weights = np.zeros((len(words), 2, padded_width(dim)), np.float32)
@@ -49,7 +53,7 @@ def _descend(matrix: Floats, pool: ConstraintPool, background: float) -> None:
     passes = int(np.clip(MOST_DRAWS // len(pool), 4, MOST_PASSES))
     for done in range(passes):
         train_constraints(weights.ravel(), weights.shape[2], batch, FIRST_RATE * (1 - done / passes))
-    moved = np.unique(batch.words[batch.steps > 0])
+    moved = np.flatnonzero(np.bincount(batch.words[batch.steps > 0]))
     matrix[words[moved]] = unit_rows(rows[moved])
 
 
@@ -57,9 +61,8 @@ def _nearest_stranger(
     matrix: Floats, words: NDArray[np.int32], spared: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     """-1 for a word that is linked to all others."""
-    size, common = len(matrix), unit_rows(matrix[:RIVAL_WORDS])
-    links = sparse.csr_array((np.ones(len(spared), bool), (spared >> 32, spared & 0xFFFFFFFF)), (size, size))
-    barred = (links + links.T + sparse.eye_array(size, dtype=bool)).tocsr()[words][:, : len(common)]
+    common = unit_rows(matrix[:RIVAL_WORDS])
+    barred = adjacency(*pairs_of(spared), len(matrix))[words][:, : len(common)]
     nearest, step = np.empty_like(words), 256
     for start in range(0, len(words), step):
         block = slice(start, start + step)

@@ -17,6 +17,8 @@ class Batch(NamedTuple):
     steps: Floats
     """(draws, 4): how far each of the four moves along its gradient, at a rate of 1."""
     margins: Floats
+    most_room: float = 0.0
+    """If above 0, a margin over a pair that stays still is at most this share of the room above it."""
 
 
 @inlined
@@ -37,7 +39,7 @@ def _cosine_gradient(
 @kernel
 def train_constraints(weights: Floats, width: int, batch: Batch, rate: float) -> None:
     """`weights` is laid out as for `train_text`; only input rows move."""
-    words, steps, margins = batch
+    words, steps, margins, most_room = batch
     stride = 2 * width
     for draw in range(len(words)):
         for word in range(4):
@@ -52,7 +54,10 @@ def train_constraints(weights: Floats, width: int, batch: Batch, rate: float) ->
         )
         near, near_cross, a_own, b_own = _cosine_gradient(weights, a, b, width)
         far, far_cross, c_own, d_own = _cosine_gradient(weights, c, d, width)
-        if margins[draw] + far - near <= 0:
+        margin = margins[draw]
+        if most_room and not steps[draw, 2]:
+            margin = min(margin, np.float32(most_room * (1 - far)))
+        if margin + far - near <= 0:
             continue
         for column in range(0, width, LANES):
             xa, xb = load(weights, a + column), load(weights, b + column)

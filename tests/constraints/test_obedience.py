@@ -126,6 +126,24 @@ def test_the_audit_accounts_for_every_fact(cli, public, write, vector_file, meth
     assert "its own antonym" in cli.text("audit")
 
 
+@pytest.mark.parametrize("method", ["constraints", "faruqui"])
+def test_the_audit_names_the_users_facts_that_were_dropped(cli, public, write, vector_file, method):
+    public.ingest("mine", write("mine.csv", HEADER + "w1,IsA,w2\nw3,IsA,zebra\nw4,IsA,w5\n"))
+    cli.json("retrofit", vector_file, "--method", method, "--hold-out", write("held.csv", "w4,w5\n"))
+    relations = public.audit().relations
+    assert [(one.words, one.problem) for relation in relations for one in relation.left_out] == [
+        (("w3", "zebra"), "not in vocabulary: zebra"),
+        (("w4", "w5"), "held out"),
+    ]
+    assert "not in vocabulary: zebra" in cli.text("audit")
+
+
+def test_synonyms_stay_two_words_where_strangers_are_near(public, write, vector_file):
+    public.ingest("mine", write("mine.csv", HEADER + "".join(f"w{n},Synonym,w{n + 40}\n" for n in range(40))))
+    public.retrofit(vector_file, "mine")
+    assert max(public.vectors().cosine(f"w{n}", f"w{n + 40}") for n in range(40)) < 0.97
+
+
 def test_the_audit_finds_the_violated_facts_worst_first(cli, public, write, vector_file):
     public.ingest("mine", write("mine.csv", HEADER + "".join(f"w{n},Synonym,w{n + 20}\n" for n in range(20))))
     public.retrofit(vector_file, "mine")
