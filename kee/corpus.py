@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kee import files, gutenberg
-from kee.errors import KeeError
+from kee.errors import EncodingError, KeeError
 from kee.file_kinds import refuse_web_page
 from kee.files import DEFAULT_ENCODING, PathLike
 from kee.progress import SILENT, Progress
@@ -106,5 +106,5 @@ def _read_articles(path: Path) -> Iterator[str]:
                     if is_article and markup and markup[:9].upper() != "#REDIRECT":
                         yield filter_wiki(markup) + "\n"
                     root.clear()  # or it would keep a husk of each of millions of pages
-    except ParseError as error:
-        raise KeeError(f"{path} is not a whole Wikipedia dump ({error}). Download it again.") from None
+    except (ParseError, EncodingError):
+        raise KeeError(f"{path} is not a Wikipedia dump as published, in UTF-8. Download it again.") from None

@@ -27,7 +27,9 @@ def _show(result: IngestResult) -> str:
 
 @command(_show)
 @click.option("--kb", required=True, help="conceptnet, wordnet, causecom, or a name for your own file.")
-@click.option("--source", metavar="PATH", help="[default: found under KEE_DATA, else downloaded]")
+@click.option(
+    "--source", metavar="PATH", help="The file to read. [default: found under KEE_DATA, else downloaded]"
+)
 @click.option("--remove", is_flag=True, help="Drop the knowledge base.")
 @settings_options(IngestSettings)
 def ingest(workspace: Workspace, kb: str, source: str | None, remove: bool, **settings: Any) -> IngestResult:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from kee.errors import KeeError
 from kee.files import file_hash
 from kee.progress import Progress
 from kee.settings import TrainSettings
-from kee.storage import load_arrays, locked, replacing, save_arrays
+from kee.storage import load_arrays, locked, remove, replacing, save_arrays
 from kee.text import TOKENISER_VERSION
 from kee.vectors import pack_words, unpack_words
 
@@ -44,19 +43,19 @@ def open_token_cache(
     inputs = [TOKENISER_VERSION, hashes, settings.cased, settings.encoding, sorted(phrases)]
     key = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
     folder = root / key[:16]
-    with locked(root):
+    with locked(root, progress):
         with suppress(KeeError, OSError, ValueError):
             return _load(folder, sources, key)
         if folder.exists():
             progress.note("The token cache is incomplete or damaged, so it is being rebuilt.")
-            shutil.rmtree(folder)
+            remove(folder)
         try:
             _build(folder, files, settings, phrases, progress)
         except BaseException:
-            shutil.rmtree(folder, ignore_errors=True)
+            remove(folder)
             raise
-        for old in sorted(root.iterdir(), key=lambda cache: -cache.stat().st_mtime)[CACHES_KEPT:]:
-            shutil.rmtree(old, ignore_errors=True)
+        for old in sorted(root.glob("[0-9a-f]" * 16), key=lambda cache: -cache.stat().st_mtime)[CACHES_KEPT:]:
+            remove(old)
         return _load(folder, sources, key)
 
 

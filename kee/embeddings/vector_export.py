@@ -1,6 +1,7 @@
 """Writing vectors for other tools."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -13,31 +14,26 @@ from kee.storage import replacing
 from kee.vectors import Floats
 
 _BLOCK_NUMBERS = 1 << 20
+_PROJECTOR_FILES = ("vectors.tsv", "metadata.tsv", "projector_config.pbtxt")
 _PROJECTOR_CONFIG = 'embeddings {\n  tensor_path: "vectors.tsv"\n  metadata_path: "metadata.tsv"\n}\n'
 
 
 def write_vector_file(out: Path, words: list[str], matrix: Floats, format: str, progress: Progress) -> None:
     """An ending such as .gz compresses the file. For "projector", `out` is a folder."""
-    path = out / "vectors.tsv" if format == "projector" else out
+    files = [out / name for name in _PROJECTOR_FILES] if format == "projector" else [out]
     step = max(_BLOCK_NUMBERS // matrix.shape[1], 1)
-    with (
-        progress.task(f"Writing {out.name}", len(words)) as advance,
-        replacing(path) as draft,
-        open_output(draft) as stream,
-    ):
-        if format.startswith("word2vec"):
-            stream.write(b"%d %d\n" % matrix.shape)
-        for start in range(0, len(words), step):
-            rows = slice(start, start + step)
-            stream.write(b"".join(_records(words[rows], matrix[rows], format)))
-            advance(len(words[rows]))
-        if format == "projector":
-            for name, text in (
-                ("metadata.tsv", "\n".join([*words, ""])),
-                ("projector_config.pbtxt", _PROJECTOR_CONFIG),
-            ):
-                with replacing(out / name) as beside:
-                    beside.write_bytes(text.encode())
+    # All are written before any is renamed, so that a full disk leaves no new labels on old vectors.
+    with progress.task(f"Writing {out.name}", len(words)) as advance, ExitStack() as stack:
+        draft, *beside = (stack.enter_context(replacing(file)) for file in files)
+        with open_output(draft) as stream:
+            if format.startswith("word2vec"):
+                stream.write(b"%d %d\n" % matrix.shape)
+            for start in range(0, len(words), step):
+                rows = slice(start, start + step)
+                stream.write(b"".join(_records(words[rows], matrix[rows], format)))
+                advance(len(words[rows]))
+        for draft, text in zip(beside, ("\n".join([*words, ""]), _PROJECTOR_CONFIG), strict=False):
+            draft.write_bytes(text.encode())
 
 
 def _records(words: list[str], matrix: Floats, format: str) -> Iterator[bytes]:

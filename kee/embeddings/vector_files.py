@@ -74,7 +74,8 @@ def read_vector_file(
         raise KeeError(
             f"{path} holds no vectors ({reasons or 'it is empty'}). Check that it is the right file."
         )
-    return VectorFile(_respelled(seen), np.frombuffer(numbers, np.float32).reshape(len(seen), -1), skipped)
+    words = _respelled(seen)
+    return VectorFile(words, np.frombuffer(numbers, np.float32).reshape(len(words), -1), skipped)
 
 
 def _respelled(words: dict[str, None]) -> list[str]:

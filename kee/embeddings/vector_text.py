@@ -11,6 +11,7 @@ from statistics import mode
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
 
 from kee.errors import KeeError
 from kee.file_kinds import refuse_web_page
@@ -22,6 +23,7 @@ HEADER = r"[ \t]*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n"
 NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf|infinity))"
 _IS_NUMBER = re.compile(NUMBER, re.ASCII).fullmatch
 _MARKS = (" ", "\t", ";", "|", ",")  # in order of trust; with any but the first, cells may be quoted
+_BLANKS = re.compile(r"[ \t]+")
 _SAMPLE_LINES = 25
 
 Block = tuple[list[str], Floats]
@@ -35,22 +37,16 @@ def text_blocks(path: Path, encoding: str) -> Iterator[Block]:
     if not first:
         return
     mark = max(_MARKS, key=lambda mark: _usual_dim(_spaced("\n".join(top), mark).split("\n")))
-    texts = (_spaced(text, mark) for text in chain([first], texts))
-    lines = next(texts).split("\n")
-    titles, promised, dim = _opening(path, lines, mark != " ")
+    lines = _spaced(first, mark).split("\n", 4 * _SAMPLE_LINES)
+    titles, promised, dim = _opening(path, lines[:-1], mark != " ")
     rows, line = 0, titles + 1
-    for block in chain([lines[titles:]], (text.split("\n") for text in texts)):
-        trimmed = pc.ascii_rtrim_whitespace(pa.array(block, pa.string()))
-        filled = pc.not_equal(trimmed, "")
-        numbers = line + np.flatnonzero(np.asarray(filled))
-        line += len(block) - 1
-        if len(trimmed := trimmed.filter(filled)):
-            if (parsed := _parse(trimmed, dim)) is None:
-                row = _first_faulty(trimmed, dim)
-                fault = _fault(trimmed[row].as_py(), dim, promised is not None)
-                raise KeeError(f"{path}, line {numbers[row]:,}: {fault}. Mend or remove the row.")
-            yield parsed
-            rows += len(trimmed)
+    for text in chain(
+        ["\n".join(lines[titles:])], (text if mark == " " else _spaced(text, mark) for text in texts)
+    ):
+        block = _parse_regular(text, dim) or _parse_any(path, text, line, dim, promised is not None)
+        yield block
+        rows += len(block[0])
+        line += text.count("\n")
     check_count(path, promised, rows)
 
 
@@ -58,7 +54,7 @@ def checked_dim(path: Path, dim: int) -> int:
     if not 1 <= dim <= MAX_DIM:
         raise KeeError(
             f"{path} has {dim:,} numbers to a word. Name a file of vectors with 1 to {MAX_DIM:,} dimensions, "
-            "each row a word and then its numbers."
+            "such as word2vec text: on each row a word and then its numbers."
         )
     return dim
 
@@ -84,8 +80,7 @@ def _spaced_cells(line: str, mark: str) -> str:
         cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True)) if '"' in line else None
     except csv.Error:
         cells = None
-    word, *numbers = cells or line.split(mark)
-    return " ".join(["_".join(word.split(" ")).strip("_") if " " in word else word, *numbers])
+    return " ".join(_BLANKS.sub("_", cell.strip(" \t")) for cell in cells or line.split(mark))
 
 
 def _opening(path: Path, lines: list[str], tabular: bool) -> tuple[int, int | None, int]:
@@ -93,21 +88,23 @@ def _opening(path: Path, lines: list[str], tabular: bool) -> tuple[int, int | No
     top = list(islice(((at, line.rstrip()) for at, line in enumerate(lines) if line.strip()), _SAMPLE_LINES))
     dim = _usual_dim([line for _, line in top])
     for at, line in top:
+        fields = line.split(" ")[1:]
+        if tabular and dim > 1 and fields == _counted(dim):
+            return at + 1, None, checked_dim(path, dim)
         if header := re.fullmatch(HEADER, line + "\n", re.ASCII):
             return at + 1, int(header[1]), checked_dim(path, int(header[2]))
-        fields = line.split(" ")[1:]
-        counts_columns = tabular and fields[1:] and fields in (_counted(0, dim), _counted(1, dim))
-        is_title = _trailing_numbers(line) != dim and 2 * sum(map(bool, map(_IS_NUMBER, fields))) < dim
-        if not (is_title or counts_columns):
+        if (
+            2 * sum(_IS_NUMBER(field.replace("−", "-")) is not None for field in fields) >= dim > 0
+        ):  # no title
             if all(re.match(r"-?\d+\.\d+\S* ", line) for _, line in top):
                 raise KeeError(f"{path} holds numbers but no words. Start each row with its word.")
             return at, None, checked_dim(path, dim)
     return 0, None, checked_dim(path, dim)
 
 
-def _counted(first: int, dim: int) -> list[str]:
+def _counted(dim: int) -> list[str]:
     """The headings that pandas gives to columns."""
-    return list(map(str, range(first, first + dim)))
+    return list(map(str, range(dim)))
 
 
 def _usual_dim(lines: list[str]) -> int:
@@ -118,6 +115,36 @@ def _usual_dim(lines: list[str]) -> int:
 
 def _trailing_numbers(line: str) -> int:
     return len(list(takewhile(_IS_NUMBER, reversed(line.replace("−", "-").split(" ")[1:]))))
+
+
+def _parse_regular(text: str, dim: int) -> Block | None:
+    """Text as programs write it, three times sooner than `_parse_any`. None for any other."""
+    trailing = text[: text.find("\n")].endswith(" ")
+    kinds = {"word": pa.string()} | dict.fromkeys(map(str, range(dim)), pa.float32())
+    kinds |= {"end": pa.null()} if trailing else {}
+    with suppress(pa.ArrowInvalid):
+        if "\t" not in text:
+            words, *columns = arrow_csv.read_csv(
+                pa.py_buffer(text.encode()),
+                arrow_csv.ReadOptions(use_threads=False, column_names=list(kinds)),
+                arrow_csv.ParseOptions(delimiter=" ", quote_char=False),
+                arrow_csv.ConvertOptions(column_types=kinds, null_values=[""]),
+            ).columns
+            matrix = np.array([column.to_numpy() for column in columns[:dim]], np.float32).T
+            return (words.to_pylist(), matrix) if np.isfinite(matrix).all() else None
+    return None
+
+
+def _parse_any(path: Path, text: str, first_line: int, dim: int, headed: bool) -> Block:
+    lines = pc.ascii_rtrim_whitespace(pa.array(_spaced(text, " ").split("\n")))
+    filled = pc.not_equal(lines, "")
+    if block := _parse(lines := lines.filter(filled), dim):
+        return block
+    row = _first_faulty(lines, dim)
+    line = first_line + np.flatnonzero(np.asarray(filled))[row]
+    raise KeeError(
+        f"{path}, line {line:,}: {_fault(lines[row].as_py(), dim, headed)}. Mend or remove the row."
+    )
 
 
 def _parse(lines: pa.Array, dim: int) -> Block | None:

@@ -6,12 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kee.bundled import DATA
 from kee.causality import causal_strength
 from kee.facts import CAUSES, Reading, make_facts, merge, typed_terms
 from kee.ingest.settings import IngestSettings
 from kee.tables import Column, Sheet, Table
 
-BUNDLED = Path(__file__).parents[1] / "data" / "causecom.tsv.xz"
+BUNDLED = DATA / "causecom.tsv.xz"
 ROLES = ("active-positive", "active-negative", "passive-positive", "passive-negative")
 
 _PLAIN = (

@@ -5,6 +5,7 @@ from pathlib import Path
 from kee.catalogue import locate, resolve
 from kee.errors import KeeError
 from kee.facts import Reading
+from kee.file_kinds import refuse_web_page
 from kee.files import PathLike, file_start, regular_file
 from kee.ingest import causecom
 from kee.ingest.conceptnet import is_dump, read_conceptnet
@@ -41,7 +42,7 @@ def read_source(kb: str, path: Path, settings: IngestSettings, progress: Progres
             return read_starter() if path == STARTER_TABLE else read_wordnet(path, settings.encoding)
     if kb == "causecom":
         return causecom.read_causecom(path, None if path == causecom.BUNDLED else settings)
-    start = file_start(path)
+    refuse_web_page(path, start := file_start(path))
     if is_sqlite(start):
         return read_conceptnet_lite(path, settings.language, progress)
     if kb == "conceptnet" or is_dump(start):

@@ -6,12 +6,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
+from kee.bundled import DATA
 from kee.catalogue import locate
 from kee.facts import FORM_OF, HYPERNYM, SENSE, Reading
 from kee.ingest.wordnet import read_wordnet
 from kee.storage import replacing
 
-STARTER_TABLE = Path(__file__).parents[1] / "data" / "wordnet-starter.parquet"
+STARTER_TABLE = DATA / "wordnet-starter.parquet"
 
 
 def read_starter() -> Reading:

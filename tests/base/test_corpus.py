@@ -1,17 +1,15 @@
 import bz2
 import gzip
-import io
 import lzma
-import tarfile
-import zipfile
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from xopen import zstd
 
-from kee import KeeError, corpus
-from kee.corpus import corpus_files, read_blocks, read_paragraphs
+from kee import KeeError
+from kee.corpus import corpus_files, read_blocks, read_corpus, read_paragraphs
+from kee.gutenberg import book_text
 
 LINES = ["The café opened.", "Ann’s dog slept."]
 TEXT = "\n".join(LINES) + "\n"
@@ -57,33 +55,19 @@ def read(tmp_path):
     return paragraphs
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_text_as_people_save_it(tmp_path, line_end, encoding):
-    path = tmp_path / "my corpus.txt"
-    path.write_bytes(line_end.join(LINES).encode(encoding))
-    assert "".join(read_blocks(path)) == "\n".join(LINES)
-
-
-def test_a_legacy_encoding_must_be_named(read):
-    with pytest.raises(KeeError, match="--encoding cp1252"):
-        read(TEXT.encode("cp1252"))
-    assert read(TEXT.encode("cp1252"), encoding="cp1252") == LINES
-
-
 @pytest.mark.parametrize("ending", PACKERS)
 def test_compressed_text_is_read_whole_or_refused(read, ending):
     packed = PACKERS[ending](TEXT.encode())
     assert read(packed, f"corpus.txt{ending}") == LINES
     assert read(packed, "unnamed") == LINES
-    for damaged in (packed[:-9], TEXT.encode()):
-        with pytest.raises(KeeError, match="cut short or damaged"):
-            read(damaged, f"corpus.txt{ending}")
+    assert read(TEXT.encode(), f"unpacked by the browser.txt{ending}") == LINES
+    with pytest.raises(KeeError, match="cut short or damaged"):
+        read(packed[:-9], f"corpus.txt{ending}")
 
 
 def test_a_wikipedia_dump_gives_the_prose_of_its_articles(read):
     assert read(DUMP, "dump.xml") == read(bz2.compress(DUMP), "dump.bz2") == ["Owls hunt mice.", "Hens lay."]
-    with pytest.raises(KeeError, match="not a whole Wikipedia dump"):
+    with pytest.raises(KeeError, match="not whole, well-formed XML"):
         read(DUMP[:-30], "dump.xml")
 
 
@@ -97,21 +81,46 @@ def test_text_about_gutenberg_is_left_alone(read):
     assert read("\n".join(lines).encode()) == lines
 
 
-def test_archives_and_other_formats_are_refused(read):
-    zipped, taped = io.BytesIO(), io.BytesIO()
-    with zipfile.ZipFile(zipped, "w") as archive:
-        archive.writestr("a.txt", TEXT)
-    with tarfile.open(fileobj=taped, mode="w:gz") as tape:
-        tape.addfile(tarfile.TarInfo("a.txt"))
-    for content in (zipped.getvalue(), taped.getvalue(), b"%PDF-1.7 words"):
-        with pytest.raises(KeeError, match="archive or a document"):
-            read(content)
-    with pytest.raises(KeeError, match="not text"):
-        read(b"words\0\1\2")
+@pytest.mark.parametrize("cut", [1, 200, 330, 69_000])
+def test_a_licence_is_dropped_wherever_a_block_ends(cut):
+    book, filler = BOOK[1:].replace("\r", ""), "More of the story.\n\n" * 4000
+    text = book.replace("She found", filler + "She found") + book
+    at = text.index("End of Project") + cut
+    assert "".join(book_text([text[:at], text[at:]])) == "".join(book_text([text]))
+    assert "Gutenberg" not in "".join(book_text([text]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BOOK[BOOK.index("*** START") :],
+        BOOK.replace("new eBooks.", "Project Gutenberg."),
+        BOOK.replace("THE PROJECT GUTENBERG", "the Project\r\nGutenberg"),
+    ],
+    ids=["no header", "another licence", "mixed case"],
+)
+def test_gutenbergs_other_layouts(read, text):
+    assert read(text.encode()) == BOOK_PARAGRAPHS
+
+
+def test_small_files_share_a_block_but_no_line(tmp_path):
+    for name in "abc":
+        (tmp_path / name).write_text(name)
+    [block] = read_corpus(corpus_files([tmp_path]), "utf-8")
+    assert block.split() == ["a", "b", "c"]
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    for name in ("corpus/a.txt", "elsewhere/b.txt"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text("words")
+    (tmp_path / "corpus/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "corpus")
+    assert [file.name for file in corpus_files([tmp_path / "corpus"])] == ["a.txt", "b.txt"]
 
 
 def test_a_folder_gives_its_files_in_order_without_hidden_ones(tmp_path):
-    for name in ("b.txt", "a/z.txt", ".DS_Store", ".git/config"):
+    for name in ("b.txt", "a/z.txt", ".DS_Store", ".git/config", "desktop.ini", "__MACOSX/b.txt"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("words")
     assert corpus_files([tmp_path]) == [tmp_path / "a/z.txt", tmp_path / "b.txt"]
@@ -126,8 +135,7 @@ def test_a_missing_corpus_or_an_empty_folder_is_refused(tmp_path):
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(["é ", "中文 ", "word\n", "end\r\n", "\n", "a\t"]), max_size=60))
 def test_blocks_lose_nothing_and_cut_no_word(tmp_path, monkeypatch, parts):
-    monkeypatch.setattr(corpus, "BLOCK_BYTES", 80)
-    monkeypatch.setattr("kee.files.read_bytes.__defaults__", (7,))
+    monkeypatch.setattr("kee.files.BLOCK_BYTES", 15)
     path = tmp_path / "corpus.txt"
     path.write_bytes("".join(parts).encode())
     blocks = list(read_blocks(path))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from kee.text import find_tokens, normalise, tokenise
 
-TEXT = st.text(st.sampled_from("aZé9 \n\t\u00a0.,'’-_\u0301İßΣ—“中") | st.characters(), max_size=40)
+TEXT = st.text(st.sampled_from("aZé9 \n\t\u00a0.,'’-_\u0301İßΣＡﬁ\xad—“中") | st.characters(), max_size=40)
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,7 @@ TEXT = st.text(st.sampled_from("aZé9 \n\t\u00a0.,'’-_\u0301İßΣ—“中") 
         ("New_York and _italics_", ["new york", "and", "italics"]),
         ("the dogs' bowls,too", ["the", "dogs", "bowls", "too"]),
         ("Cafe\u0301 CAFÉ", ["café", "café"]),
+        ("ｗｉｄｅ ﬁre hy\xadphen \ufeffmark", ["wide", "fire", "hyphen", "mark"]),
         (" ... \n", []),
     ],
 )

@@ -39,6 +39,7 @@ def test_roles_are_on_the_edges(engine, cli, tmp_path):
         "rain\tflood\t3\nwin\thappy\t1\n",
         "rain flood 3\nwin happy 1\n",
         "\ufeffCause;Effect;Count\r\n\r\nRain;Flood;3\r\nwin;happy;\r\n",
+        "cause,effect,count\nｒａｉｎ,Flood.,３\n“win”,happy,1\n",
         "My pairs\n\ncount,effect,cause\n3,flood,rain\n1,happy,win\n",
         "cause,effect\nrain,flood\nrain,flood\nwin,happy\nrain,flood\n",
     ],
@@ -52,6 +53,11 @@ def test_plain_tables_are_read_as_people_save_them(tmp_path, text):
     assert [f["weight"] for f in facts] == pytest.approx([3 / (3 + 9 / 4 + 1), 1 / (1 + 1 / 4 + 1)])
 
 
+@pytest.mark.parametrize("count", ["1,500", "1.500", "1 500"])
+def test_a_count_has_no_decimals(tmp_path, count):
+    assert read(tmp_path, f"rain;flood;{count}\n")[0]["count"] == 1500
+
+
 def test_a_mined_table_needs_no_header_and_keeps_its_strength(tmp_path):
     [fact] = read(tmp_path, "win\tactive-positive\thappy\tactive-negative\t2\t0.25\tAn example.\n")
     assert (fact["tail"], fact["effect_role"], fact["weight"]) == ("happy", "active-negative", 0.25)
@@ -63,6 +69,7 @@ def test_a_mined_table_needs_no_header_and_keeps_its_strength(tmp_path):
         ("cause,effect,count\nrain,flood,0\n", "line 2: the count"),
         ("cause,effect,count\nrain,flood,1.5\n", "line 2: the count"),
         ("cause,effect,count\nrain,,1\n", "line 2: the effect is missing"),
+        ("cause,effect,count\nrain,_,1\n", "line 2: the effect '_' is no word"),
         ("cause,effect,strength\nrain,flood,-1\n", "line 2: the strength"),
         ("cause,cause_role,effect\nrain,middle,flood\n", "line 2: 'middle' is not a role"),
         ("effect,count\nflood,3\n", "line 1: the header should name cause and effect"),

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kee.ingest.mining.extraction import mine_sentences
-from kee.ingest.mining.sentences import LONGEST_SENTENCE, select_sentences
+from kee.ingest.mining.sentences import select_sentences
+from kee.limits import MAX_MINED_SENTENCE_CHARACTERS
 
 pytestmark = pytest.mark.usefixtures("english")
 MARKS = {
@@ -94,7 +95,9 @@ def test_a_hard_wrapped_sentence_is_joined():
 
 
 def test_an_enormous_sentence_is_counted_and_left():
-    selection = select_sentences("he fell because " * LONGEST_SENTENCE + "end. He fell because he slipped.")
+    selection = select_sentences(
+        "he fell because " * MAX_MINED_SENTENCE_CHARACTERS + "end. He fell because he slipped."
+    )
     assert selection == (["He fell because he slipped."], 2, 1)
 
 

@@ -168,7 +168,7 @@ def test_a_missing_parser_gets_the_install_command(cli, stories, out, monkeypatc
 
 
 def test_bad_places_are_refused(cli, stories, tmp_path):
-    assert "would be overwritten" in cli.error("mine", stories, "--out", stories)
+    assert "would be overwritten" in cli.error("mine", tmp_path, "--out", stories)
     assert "is a folder" in cli.error("mine", stories, "--out", tmp_path)
     assert "Cannot write" in cli.error("mine", stories, "--out", stories / "pairs.tsv")
     assert "not a file" in cli.error("mine", tmp_path / "absent.txt", "--out", tmp_path / "pairs.tsv")

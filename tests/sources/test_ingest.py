@@ -33,7 +33,7 @@ def test_a_bad_source_leaves_the_earlier_facts(cli, write, tmp_path):
         (tmp_path, "is a folder"),
         (write("", "empty.csv"), "holds no facts"),
         (write("alone\n", "one.txt"), "1 skipped as 'term with nothing beside it'"),
-        (write(b"\x89PNG\0\0", "image.png"), "is not text"),
+        (write(b"\x89PNG\0\0", "image.png"), "a picture"),
     ]:
         assert message in cli.error("ingest", "--kb", "mine", "--source", source)
     assert cli.json("stats")["facts"] == 2

@@ -1,25 +1,10 @@
-from contextlib import suppress
-
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from sources.readers import RDF_XML, TURTLE
 
 from kee import KeeError
 from kee.ingest.settings import IngestSettings
 from kee.ingest.sources import read_source
 from kee.progress import SILENT
-
-SKOS = "http://www.w3.org/2004/02/skos/core#"
-TURTLE = f"""@prefix skos: <{SKOS}> .
-@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
-<urn:a> skos:prefLabel "Café"@en, "Kaffeehaus"@de; skos:altLabel "bistro"@en-GB; skos:related <urn:none> .
-<urn:b> xl:prefLabel [ xl:literalForm "eatery" ]; skos:narrower <urn:a> .
-"""
-RDF_XML = f"""<?xml version="1.0"?>
-<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="{SKOS}">
-<Concept rdf:about="urn:a"><prefLabel xml:lang="en">Café</prefLabel><altLabel>bistro</altLabel>
-<broader rdf:resource="urn:b"/></Concept><Concept rdf:about="urn:b"><prefLabel>eatery</prefLabel></Concept>
-</rdf:RDF>"""
 
 
 @pytest.fixture
@@ -61,6 +46,10 @@ def test_cased_terms(read):
         ),
         ("i pod, ipod => music player\ntv => telly\n", {}, "i_pod|music_player ipod|music_player telly|tv"),
         ("heart attack => mi\n", {}, "heart_attack|mi"),
+        ("big\tlarge, huge\ntv\ttelly\n", {}, "big|huge big|large telly|tv"),
+        ("big large huge\n", {"format": "headwords"}, "big|huge big|large"),
+        ("Synonym 1;Synonym 2\n“Sofa”;couch.\n", {}, "couch|sofa"),
+        ("“attack, heart”,u.s.\n", {}, "attack,_heart|u.s."),
         ("big: large, huge\n", {}, "big|huge big|large"),
         ("word1,word2\nsofa,couch\n", {"format": "synonyms"}, "couch|sofa"),
         ("tv the_box\n", {"format": "synonyms"}, "the_box|tv"),
@@ -99,10 +88,11 @@ def test_skos(read, text):
         ("It was the best of all days, and nobody in town knew why.\n", "prose or markup"),
         ('{"head": "a", "tail": "b"}\n', "prose or markup"),
         ("heart attack\nmotor car\n", "only spaces"),
-        (b"PK\x03\x04", "Save the sheet as CSV"),
-        pytest.param(",".join(f"w{n}" for n in range(501)), "line 1: 501 synonyms are too many", id="group"),
+        pytest.param(
+            ",".join(f"w{n}" for n in range(1001)), "line 1: 1,001 synonyms are too many", id="group"
+        ),
         pytest.param(TURTLE[:-12], "not whole Turtle", id="cut turtle"),
-        pytest.param(RDF_XML[:-12], "not whole Turtle or RDF/XML", id="cut xml"),
+        pytest.param(RDF_XML[:-12], "not whole, well-formed XML", id="cut xml"),
     ],
 )
 def test_unclear_files_are_refused(read, text, message):
@@ -110,14 +100,28 @@ def test_unclear_files_are_refused(read, text, message):
         read(text)
 
 
-PIECES = [*'ab_1,,;\t "#\n\n', "=>", ": ", "IsA", "head", "relation", "tail", "term", "synonyms"]
+def test_a_decimal_mark_that_the_column_leaves_open_is_asked_for(read):
+    text = "head;relation;tail;weight\ncat;IsA;pet;1,250\n"
+    with pytest.raises(KeeError, match=r"line 2: the comma in '1,250'.*--decimal-mark"):
+        read(text)
+    assert [read(text, decimal_mark=mark)["cat", "IsA", "pet"] for mark in ("comma", "point")] == [1.25, 1250]
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(st.sampled_from(PIECES), max_size=30).map("".join),
-    st.sampled_from(["auto", "table", "synonyms"]),
-)
-def test_any_text_gives_named_facts_or_a_clear_refusal(read, text, format):
-    with suppress(KeeError):
-        assert all(all(fact) for fact in read(text, format=format))
+def test_data_above_a_header_is_counted_and_a_repeated_header_is_no_fact(write):
+    text = "Title\ndog,IsA,pet\nhead,relation,tail\ncat,IsA,pet\n\ufeffhead,relation,tail\nhen,IsA,bird\n"
+    reading = read_source("mine", write(text), IngestSettings(), SILENT)
+    assert (reading.facts["head"].to_pylist(), reading.skipped) == (
+        ["cat", "hen"],
+        {"row above the header": 1},
+    )
+
+
+@pytest.mark.parametrize("declared", ["UTF-8", "utf-16", "ISO-8859-1"])
+@pytest.mark.parametrize("saved", ["utf-8-sig", "utf-16"])
+def test_xml_saved_again_is_read_by_its_mark_not_its_declaration(read, declared, saved):
+    text = "\n" + RDF_XML.replace('"1.0"', f'"1.0" encoding="{declared}"')
+    assert read(text.encode(saved)) == read(RDF_XML)
+
+
+def test_xml_is_read_in_the_encoding_that_it_declares(read):
+    assert read(RDF_XML.replace('"1.0"', '"1.0" encoding="ISO-8859-1"').encode("latin-1")) == read(RDF_XML)

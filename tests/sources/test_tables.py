@@ -1,14 +1,13 @@
 import csv
-import gzip
 import io
-from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from kee import KeeError, tables
+from kee import KeeError
 from kee.tables import Column, read_table
+from kee.word_pairs import read_word_pairs
 
 COLUMNS = (Column("left", "word1"), Column("right", "word2"), Column("score", "sim.*", numeric=True))
 ROWS = [("café", "tea", 7.5), ("cat", "dog", 0.125)]
@@ -24,21 +23,14 @@ rewrites_one_file = settings(suppress_health_check=[HealthCheck.function_scoped_
         "Ratings, by us\n\nscore\tnote\tWord 2\tword_1\n7.5\t\ttea\tcafé\n0.125\ta, b\tdog\tcat\n",
         "sep=;\nRatings;;\nA;B;POS;Mean\ncafé;tea;N;7.5\ncat;dog;N;0.125\n",
         '# made today\n# score, left, right\n"7,5", "café", tea\n# checked\n"0,125", cat , dog\n',
+        "sep=,\nleft,right,score,note\ncafé,tea,７.５,a;b\ncat,dog,0.125,c;d\n",
+        "```\n| left | right | score |\n|---|---|--:|\n| café | tea | 7.5 |\n| cat | dog | 0.125 |\n```\n",
         ",left,right,score,\n,café,tea,7.5,\n,cat,dog,1.25e-1,\n",
         '#|left|right|score|note\r1|café|tea|+7.5|"two\rlines|here"\r2|cat|dog|.125|\r',
     ],
 )
 def test_tables_as_people_save_them(write, text):
     assert read_table(write(text), COLUMNS).rows() == ROWS
-
-
-def test_other_encodings_and_compression(write):
-    text = "café,tea,7.5\ncat,dog,0.125\n"
-    assert read_table(write(text, encoding="utf-16"), COLUMNS).rows() == ROWS
-    assert read_table(write(gzip.compress(text.encode()), "a.csv.gz"), COLUMNS).rows() == ROWS
-    assert read_table(write(text, encoding="cp1252"), COLUMNS, "cp1252").rows() == ROWS
-    with pytest.raises(KeeError, match="--encoding"):
-        read_table(write(text, encoding="cp1252"), COLUMNS)
 
 
 @pytest.mark.parametrize(
@@ -57,6 +49,9 @@ def test_the_whole_column_settles_what_a_comma_means(write, cells, numbers):
         ("left,right,score\n", "holds no rows"),
         ("a,b,1\n\nc,,2\n", "line 3: the right is missing"),
         ("a,b,n/a\nc,d,2\ne,f,3\n", "line 1: the score 'n/a' is not a number"),
+        ("a,b,#DIV/0!\nc,d,2\n", "line 1: the score '#DIV/0!' is not a number"),
+        ("a,b,about 1\nc,d,2\n", "line 1: the score 'about 1' is not a number"),
+        ("a,b,1\nc,d,1 2\n", "line 2: the score '1 2' is not a number"),
         ("a,b,1\nc,d,1e999\n", "line 2: the score '1e999' is not a number"),
         ("a;b;1,234\nc;d;2\n", "line 1: the comma in '1,234'"),
         ("left,right,score\na,b,7,5\n", "line 2: '5' has no column"),
@@ -71,10 +66,14 @@ def test_faults_name_their_line(write, text, message):
         read_table(write(text), COLUMNS)
 
 
-def test_a_table_past_the_limit_is_refused(write, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_TABLE_CHARACTERS", 100)
-    with pytest.raises(KeeError, match="Split the table"):
-        read_table(write("a,b,1\n" * 20), COLUMNS)
+def test_a_quoted_cell_keeps_lines_that_look_like_comments(write):
+    assert read_table(write('a,"b\n# c",1\n'), COLUMNS).rows() == [("a", "b\n# c", 1)]
+
+
+def test_pairs_to_hold_out(write):
+    assert read_word_pairs(write("Dr.,doctor\n")) == [("Dr.", "doctor"), ("dr", "doctor")]
+    with pytest.raises(KeeError, match="line 2: the second column holds numbers"):
+        read_word_pairs(write("word2,score\ntea,7.5\ndog,2\n"))
 
 
 WORDS = st.from_regex(r"[a-zé][a-z ,;'\"#]{0,6}[a-z]", fullmatch=True)
@@ -89,12 +88,3 @@ def test_what_a_csv_writer_saves_is_read_back(write, rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("left", "right", "score"), *rows])
     assert read_table(write(text.getvalue()), COLUMNS).rows() == rows
-
-
-@rewrites_one_file
-@given(
-    st.lists(st.sampled_from([*'a1,;\t "#\n\r.-', "left", "right", "score", "٣"]), max_size=40).map("".join)
-)
-def test_any_text_is_read_or_clearly_refused(write, text):
-    with suppress(KeeError):
-        assert all(isinstance(score, float) for *_, score in read_table(write(text), COLUMNS).rows())

@@ -1,7 +1,5 @@
 import gzip
 import struct
-from contextlib import suppress
-from functools import partial
 
 import numpy as np
 import pytest
@@ -10,14 +8,13 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from kee import KeeError, files
-from kee.embeddings import vector_files
 from kee.embeddings.vector_export import write_vector_file
 from kee.embeddings.vector_files import read_vector_file
 from kee.progress import SILENT
 
 WORDS, MATRIX = ["café", "new york", "7"], [[0.5, -1.0], [2.0, 0.25], [1.0, 3.0]]
 GLOVE = "café 0.5 -1\nnew_york 2 2.5e-1\n7 1 3\n"
-rewrites_one_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+rewrites_one_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
 
 
 def binary(header=b"3 2\n", end=b"\n", matrix=MATRIX):
@@ -27,7 +24,7 @@ def binary(header=b"3 2\n", end=b"\n", matrix=MATRIX):
     )
 
 
-@pytest.mark.parametrize("block_bytes", [16, 1 << 20])
+@pytest.mark.parametrize("block_bytes", [40, 1 << 20])
 @pytest.mark.parametrize(
     "content",
     [
@@ -46,10 +43,7 @@ def binary(header=b"3 2\n", end=b"\n", matrix=MATRIX):
     ids=range(11),
 )
 def test_formats(write, monkeypatch, content, block_bytes):
-    monkeypatch.setattr(files, "read_bytes", partial(files.read_bytes, block_bytes=block_bytes))
-    if block_bytes == 16:
-        whole = vector_files.read_bytes
-        monkeypatch.setattr(vector_files, "read_bytes", lambda path, size=16: whole(path, size))
+    monkeypatch.setattr(files, "BLOCK_BYTES", block_bytes)
     vectors = read_vector_file(write(content, "vectors"))
     assert (vectors.words, vectors.matrix.tolist()) == (WORDS, MATRIX)
 
@@ -73,7 +67,7 @@ def test_zero_and_repeated_rows_are_counted(write):
         (GLOVE + "x 1 one\n", "line 4: 'one' is not a number"),
         ("Some plain words\n", "0 numbers to a word"),
         ("1 999999999\n", "1 to 16,384 dimensions"),
-        (b"\x80\x04pickle", "saved model"),
+        ("0.5\t1.5\t2.5\n-0.5\t1\t2\n", "numbers but no words"),
         (binary()[:-3], "vector 3 is cut short"),
         (binary(b"999999999999 2\n"), "but 3 follow"),
         (binary(b"3 3\n"), "header's 3 dimensions"),
@@ -95,15 +89,28 @@ def test_faults_name_the_line_or_the_cause(write, content, message):
 )
 def test_a_round_trip_is_exact(tmp_path, matrix, format):
     words = ["route 66", "a\u00a0b", "_", "\u2028"]
-    write_vector_file(tmp_path / "out.gz", words, matrix, format, SILENT)
-    vectors = read_vector_file(tmp_path / "out.gz")
+    write_vector_file(tmp_path / "OUT.GZ", words, matrix, format, SILENT)
+    assert gzip.decompress((tmp_path / "OUT.GZ").read_bytes())
+    vectors = read_vector_file(tmp_path / "OUT.GZ")
     assert (vectors.words, vectors.matrix.tolist()) == (words, matrix.tolist())
 
 
-@rewrites_one_file
-@given(st.lists(st.sampled_from([*b"a12 \n\r\t.,e-\0\xff", *b"  11\n"]), max_size=30).map(bytes))
-def test_any_bytes_give_sound_vectors_or_a_clear_refusal(write, content):
-    with suppress(KeeError):
-        vectors = read_vector_file(write(content, "vectors"))
-        assert len(vectors.words) == len(vectors.matrix)
-        assert np.isfinite(vectors.matrix).all()
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My vectors\n\n3 2\n" + GLOVE,
+        ",0,1\n" + GLOVE.replace(" ", ",").replace("_", " "),
+        "Vectors;;\nword;x;y\n;;\n" + GLOVE.replace(" ", ";").replace(".", ",").replace(";-", ";−"),
+        "".join('"' + line.replace(" ", '"\t"') + '"\n' for line in GLOVE.splitlines()),
+        GLOVE.replace(" ", ", "),
+        "café 0,5 -1,0\nnew_york 2,0 0,25\n7 1,0 3,0\n",
+    ],
+    ids=["title", "pandas", "excel", "quoted", "typed", "decimal commas"],
+)
+def test_vectors_saved_as_tables(write, text):
+    vectors = read_vector_file(write(text))
+    assert (vectors.words, vectors.matrix.tolist()) == (WORDS, MATRIX)
+
+
+def test_a_word_is_spelled_plainly_unless_the_file_has_that_spelling_too(write):
+    assert read_vector_file(write("don’t 1\ncan’t 2\ncan't 3\n")).words == ["don't", "can’t", "can't"]

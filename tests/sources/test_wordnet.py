@@ -1,38 +1,18 @@
 import shutil
+from pathlib import Path
 
 import pyarrow.compute as pc
 import pytest
+from sources.readers import WORDNET
 
 from kee import KeeError
 from kee.ingest.starter import STARTER_TABLE, common_part, read_starter
 from kee.ingest.wordnet import find_wordnet, read_wordnet
 
-NOTICE = "  1 WordNet 3.1 Copyright 2011 by Princeton University.\n"
-FILES = {
-    "data.noun": NOTICE
-    + "00000010 05 n 01 animal 0 001 ~ 00000020 n 0000 | a being\n"
-    + "00000020 05 n 02 goose 0 Wild_Goose 0 002 @ 00000010 n 0000 ;u 00000030 n 0000 | a bird\n"
-    + "00000030 18 n 02 fool 0 goose 1 001 + 00000010 v 0101 | a silly one | truly\n"
-    + "00000040 05 n 01 zyzzyva 0 001 @ 00000010 n 0000 | a weevil\n",
-    "data.verb": "00000010 32 v 01 trick 0 002 > 00000020 v 0000 * 00000020 v 0000 01 + 09 00 | dupe\n"
-    + "00000020 32 v 01 err 0 000 01 + 02 00 | to be wrong\n",
-    "data.adj": "00000010 00 a 01 hot 0 002 ! 00000020 a 0101 & 00000030 a 0000 | warm\n"
-    + "00000020 00 a 01 cold(p) 0 002 ! 00000010 a 0101 ;c 00000010 n 0000 | not warm\n"
-    + "00000030 00 s 01 baking 0 001 & 00000010 a 0000 | very hot\n",
-    "data.adv": "",
-    "index.sense": "animal%1:05:00:: 00000010 1 0\ngoose%1:05:00:: 00000020 1 3\n"
-    + "goose%1:18:01:: 00000030 2 0\n"
-    + "wild_goose%1:05:00:: 00000020 1 0\nfool%1:18:00:: 00000030 1 0\nzyzzyva%1:05:00:: 00000040 1 0\n"
-    + "trick%2:32:00:: 00000010 4 0\nerr%2:32:00:: 00000020 1 0\nhot%3:00:00:: 00000010 1 0\n"
-    + "cold%3:00:00:: 00000020 2 0\nbaking%5:00:00:hot:00 00000030 1 0\n",
-    "noun.exc": "geese goose\n",
-    **dict.fromkeys(["verb.exc", "adj.exc", "adv.exc"], ""),
-}
-
 
 @pytest.fixture
 def folder(write):
-    for name, text in FILES.items():
+    for name, text in WORDNET.items():
         path = write(text, f"nltk_data/corpora/wordnet31/{name}")
     return path.parent
 
@@ -62,8 +42,12 @@ def test_a_zip_or_a_folder_at_any_depth(folder, tmp_path):
     assert read_wordnet(find_wordnet(tmp_path / "zipped")) == expected
 
 
+def test_princetons_tar_archive(folder, tmp_path):
+    assert read_wordnet(Path(shutil.make_archive(tmp_path / "dict", "gztar", folder))) == read_wordnet(folder)
+
+
 def test_damage_is_refused(folder, write):
-    (folder / "data.verb").write_text(FILES["data.verb"][:40])
+    (folder / "data.verb").write_text(WORDNET["data.verb"][:40])
     with pytest.raises(KeeError, match="cut short or damaged"):
         read_wordnet(folder)
     with pytest.raises(KeeError, match="not a whole WordNet database"):

@@ -29,7 +29,7 @@ _PHRASAL = words(
     "go come turn break carry look run call lay pass draw work cut leave throw point fall give take bring "
     "hold keep show"
 )
-_NEGATORS = words("not n't n’t never no nobody nothing none neither nor hardly scarcely barely seldom rarely")
+_NEGATORS = words("not n't never no nobody nothing none neither nor hardly scarcely barely seldom rarely")
 _PEOPLE = words(
     "man woman boy girl child person people father mother brother sister son daughter husband wife friend "
     "king queen lady gentleman doctor teacher captain officer soldier master servant uncle aunt"

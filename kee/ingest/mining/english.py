@@ -16,8 +16,8 @@ _BASE_FORMS = {"VB", "JJ", "NN"}
 _PARTS_OF_SPEECH = {"VB": "VERB", "JJ": "ADJ", "NN": "NOUN"}
 # What spaCy's rules miss or get wrong: they take "singing" for a form of "singe".
 _EXCEPTIONS = {
-    **dict.fromkeys(("'s", "'m", "'re", "’s", "’m", "’re"), "be"),
-    **dict.fromkeys(("'ve", "'d", "’ve", "’d"), "have"),
+    **dict.fromkeys(("'s", "'m", "'re"), "be"),
+    **dict.fromkeys(("'ve", "'d"), "have"),
     **{f"{verb}ing": verb for verb in ("sing", "swing", "spring")},
 }
 _lemmas: dict[tuple[str, str], str] = {}

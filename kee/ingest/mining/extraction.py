@@ -9,7 +9,7 @@ from kee.ingest.mining.clauses import SUBJECTS, prevented, read_clauses, roles
 from kee.ingest.mining.connectives import Link
 from kee.ingest.mining.cues import CONNECTIVES
 from kee.ingest.mining.english import lemma, load_parser
-from kee.ingest.mining.lexicon import NO_EFFECTS, words
+from kee.ingest.mining.lexicon import NO_EFFECTS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -20,7 +20,6 @@ _READERS = {
 }
 # The parser's links grow unreliable with length, and across the edge of a quotation.
 _LONGEST_LINK = 18
-_QUOTES = words('" “ ”')
 
 
 class Extraction(NamedTuple):
@@ -55,7 +54,7 @@ def _is_close(link: Link) -> bool:
     between = link.cause.doc[start:end]
     return (
         len(between) <= _LONGEST_LINK
-        and sum(token.text in _QUOTES for token in between) % 2 == 0
+        and sum(token.text == '"' for token in between) % 2 == 0
         and not any(_is_rival(token.head, link) for token in between if token.dep_ in SUBJECTS)
     )
 

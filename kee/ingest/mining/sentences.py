@@ -14,10 +14,10 @@ from kee.text import plainly
 _CUES = ["|".join(connective.cues) for connective in CONNECTIVES]
 # A line of a printed page's width that stops short of a full stop was wrapped.
 _WRAP = re.compile(
-    r"\n(?:(?<=[^\n]{50}[^\n.!?\"”]\n)(?<![^\n]{100}\n)\n?(?=[^\n])"
+    r"\n(?:(?<=[^\n]{50}[^\n.!?\"]\n)(?<![^\n]{100}\n)\n?(?=[^\n])"
     r"|(?<=[^\n.!?]\n)\n?(?=and |so |because |for ))"
 )
-_QUESTION = r"""\?["'”’)]*\s*$"""
+_QUESTION = r"""\?["')]*\s*$"""
 _LOOKS_BACK = r"(?:As a result|As a consequence|Consequently|Therefore|Hence|For th(?:is|at) reason)\b(?! of)"
 _CARRIES_ON = r"(?:and )?(?:for|so|because|since|therefore|thus|hence|consequently|as a result)\b"
 _BOUNDARY = re.compile(
@@ -25,7 +25,7 @@ _BOUNDARY = re.compile(
         (?<=\n)
         | (?<=[;:])[ ](?!{_CARRIES_ON.replace(" ", "[ ]")})
         | (?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e)\.)
-          ["'”’)]*+[ ]++(?!{_LOOKS_BACK.replace(" ", "[ ]")})
+          ["')]*+[ ]++(?!{_LOOKS_BACK.replace(" ", "[ ]")})
     )""",
     re.VERBOSE,
 )
