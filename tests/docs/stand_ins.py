@@ -14,9 +14,26 @@ from kee.catalogue import CATALOGUE
 from kee.solvers.lm_reader import DEFAULT_BACKBONE as READER
 from kee.solvers.settings import DEFAULT_BACKBONE as MASKED
 
-_WORDS = (
-    ["cat", "dog", "mouse", "cheese", "rain", "flood", "umbrella", "ice", "slip", "sofa", "couch", "happy", "glad", "old", "new", "good", "knife", "axe"]
-)
+_WORDS = [
+    "cat",
+    "dog",
+    "mouse",
+    "cheese",
+    "rain",
+    "flood",
+    "umbrella",
+    "ice",
+    "slip",
+    "sofa",
+    "couch",
+    "happy",
+    "glad",
+    "old",
+    "new",
+    "good",
+    "knife",
+    "axe",
+]
 _FACTS = [
     ("sofa", "Synonym", "couch"),
     ("happy", "Synonym", "glad"),

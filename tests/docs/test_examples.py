@@ -1,7 +1,7 @@
 """Does what each page says, block by block from the top, in this process.
 
-The README and the guides start with nothing but their own files, and must print what they show. The other pages
-start with a reader's files and a small workspace. Downloads have stand-ins, and the network is out of reach.
+The README and the guides start with nothing but their own files, and must print what they show. The other
+pages start with a reader's files and a small workspace. Downloads have stand-ins, and none is made.
 """
 
 import io
@@ -33,7 +33,10 @@ NOT_RUN = {
     r"kee pipeline full|kee experiment paper|kee retrofit en_core_web_lg": "needs large downloads",
     r"kee neo4j (start|stop)|export KEE_GRAPH=bolt": "takes fixed ports, so the suite's own server stands in",
 }
-SHORTENED = {"kee experiment study.toml --out study": "--seeds 1 --source wordnet={downloads}/wordnet31.zip"}
+SHORTENED = {
+    "kee experiment study.toml --out study": "--seeds 2 --corpus wikipedia=gensim:lee_background.cor "
+    "--source wordnet=$KEE_DATA/wordnet31.zip"
+}
 CYPHER_RUN_ELSEWHERE = {"docs/neo4j.md": "tests/graph/test_browser.py"}
 
 
@@ -47,9 +50,8 @@ def outline(text):
 
 
 class Reader:
-    def __init__(self, request, downloads, compares):
-        self._fixture, self._downloads, self._compares = request.getfixturevalue, downloads, compares
-        self._names = {}
+    def __init__(self, request, compares):
+        self._fixture, self._compares, self._names = request.getfixturevalue, compares, {}
 
     def follow(self, page):
         for block in page.blocks:
@@ -72,6 +74,8 @@ class Reader:
 
     def _command(self, words):
         patch = self._fixture("monkeypatch")
+        if words == ["kee", "pipeline"]:
+            self._fixture("after_the_starter")
         if words[:3] == ["kee", "neo4j", "start"]:
             self._fixture("browser")
         if not is_run(words):
@@ -85,8 +89,8 @@ class Reader:
                 return Path(file).write_text(self._command(command), encoding="utf-8")
             case ["kee", "mine", *_]:
                 _need("en_core_web_sm")
-        added = SHORTENED.get(" ".join(words), "").format(downloads=shlex.quote(str(self._downloads)))
-        return self._piped(words + shlex.split(added))
+        added = SHORTENED.get(" ".join(words), "").split()
+        return self._piped(words + [os.path.expandvars(word) for word in added])
 
     def _piped(self, words):
         start = max((index + 1 for index, word in enumerate(words) if word == "|"), default=0)
@@ -164,43 +168,36 @@ def starter(tmp_path_factory):
 
 
 @pytest.fixture
-def start(request, downloads, tmp_path, monkeypatch):
-    def start_in(folder, compares):
-        shutil.copytree(downloads / "hub", tmp_path / "here")
-        if folder:
-            shutil.copytree(folder, tmp_path / "here", dirs_exist_ok=True)
-        monkeypatch.chdir(tmp_path / "here")
-        monkeypatch.delenv("KEE_WORKSPACE")
-        monkeypatch.setenv("KEE_DATA", str(downloads))
-        monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-        return Reader(request, downloads, compares)
-
-    return start_in
+def here(downloads, tmp_path, monkeypatch):
+    """The reader's folder, and the current one."""
+    monkeypatch.chdir(shutil.copytree(downloads / "hub", tmp_path / "here"))
+    monkeypatch.delenv("KEE_WORKSPACE")
+    monkeypatch.setenv("KEE_DATA", str(downloads))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    return Path.cwd()
 
 
-def uses_the_starter(page):
-    return ["kee", "pipeline"] in page.commands
+@pytest.fixture
+def after_the_starter(here, starter):
+    shutil.rmtree(here / "kee-workspace", ignore_errors=True)
+    shutil.copytree(starter.workspace, here / "kee-workspace")
 
 
 @pytest.mark.parametrize("page", [README, *GUIDES], ids=str)
-def test_a_guide_works_from_nothing_and_prints_what_it_shows(page, start, starter):
-    start(Path(starter.workspace).parent if uses_the_starter(page) else None, compares=True).follow(page)
+def test_a_guide_works_from_nothing_and_prints_what_it_shows(page, request, here):
+    Reader(request, compares=True).follow(page)
 
 
 @pytest.mark.parametrize("page", TOPICS, ids=str)
-def test_the_examples_of_a_page_run(page, start, own_files, starter):
-    reader = start(own_files, compares=False)
-    if uses_the_starter(page):
-        shutil.rmtree("kee-workspace")
-        shutil.copytree(starter.workspace, "kee-workspace")
-    reader.follow(page)
+def test_the_examples_of_a_page_run(page, request, here, own_files):
+    shutil.copytree(own_files, here, dirs_exist_ok=True)
+    Reader(request, compares=False).follow(page)
 
 
-def test_the_starter_gains_from_knowledge_and_its_advice_works(cli, start, starter):
+def test_the_starter_gains_from_knowledge_and_its_advice_works(cli, starter, after_the_starter):
     simlex = {score.model: score.score for score in starter.scores if "simlex" in score.dataset}
     assert simlex["default"] > simlex["text-only"] + 0.1 > 0.1
 
-    start(Path(starter.workspace).parent, compares=False)
     output = cli.text("pipeline")
     assert "This is a small run" in output
     assert "not held out" not in output
