@@ -16,6 +16,8 @@ def slot(marked, *candidates):
     [
         ("Tom met the boys at *his* house.", ("Tom", "The boys"), ["Tom's", "the boys'"]),
         ("Ann thanked Mia for *her* help.", ("Ann", "Mia"), ["Ann's", "Mia's"]),
+        ("Ann met Mia and lost *her* key.", ("Ann", "Mia"), ["Ann's", "Mia's"]),
+        ("Ann met Mia and found *her* calm.", ("Ann", "Mia"), ["Ann", "Mia"]),
         ("Ann met Mia and thanked *her* for it.", ("Ann", "Mia"), ["Ann", "Mia"]),
         ("A cat saw an old dog. *It* ran.", ("A cat", "old dog"), ["The cat", "The old dog"]),
         ("Oil floats on water as *it* is light.", ("oil", "water"), ["oil", "water"]),

@@ -191,7 +191,9 @@ def _owns(before: Token, after: Token, later: Token) -> bool:
         listed = after.tag == "J" and later.tag in "JK," and before.word not in _TAKES_BARE_VERB
         if after.tag == "R":
             return later.tag == "J" and after.word in ("very", "most", "newly")
-        return later.tag in "NS" or listed or (before.tag in "P.K" and entry(after.word).noun > 0)
+        # "Lost her key" has a noun, and "found her calm" has none.
+        least_noun = 0 if before.tag in "P.K" else 5 if after.tag == "J" else 10
+        return later.tag in "NS" or listed or entry(after.word).noun > least_noun
     if after.tag in "BV" or after.word == "will":
         return entry(singular(after.word)).noun > 0 or after.word == "will"
     if before.word in _GIVING and later.tag not in "TZDO":
