@@ -17,7 +17,7 @@ import time
 from functools import cached_property
 from pathlib import Path
 
-from breadth_cases import CASES, GROUPS, INPUTS, LARGE, RECIPES, SIZES, SMALL, USUAL
+from breadth_cases import CASES, GROUPS, INPUTS, LARGE, PIPELINE, RECIPES, SIZES, SMALL, USUAL
 from measuring import KEE, CommandFailed, measure, print_table
 
 from kee import Workspace
@@ -28,6 +28,12 @@ MODES = COMMAND, TWIN = ("command", "twin")
 HERE = Path(__file__).absolute().parent
 LEAST_DIFFERENCE = 0.3
 """Seconds. A smaller difference between two runs is too uncertain to divide by."""
+LEGEND = """\
+Seed {seed}, one run each. A command is timed as a whole process. Its twin is timed from call to return in
+a new process, with the imports that the call makes, and a look-up's twin again. MB is the peak resident
+memory of the process tree, mapped files included and Neo4j's server not. A pair of figures is for the small
+input and {times} times the usual. Growth is the time that the large input adds to the small one's, over the
+time that the usual one adds: {times} is linear. It is left out where the usual one adds under {least} s."""
 
 
 def untimed_commands():
@@ -59,7 +65,7 @@ class Bench:
         self._generate("words.json", "probes", 0)
         return json.loads((self.folder / "words.json").read_text())
 
-    def run(self, case, mode):
+    def run(self, case, mode, timed=True):
         for name in case.needs:
             if not any((name, either) in self.results for either in MODES):
                 self.run(CASES[name], COMMAND)
@@ -67,6 +73,8 @@ class Bench:
         for folder in case.fresh:
             shutil.rmtree(self.folder / folder, ignore_errors=True)
         place = {"KEE_WORKSPACE": case.workspace, "KEE_GRAPH": self._graph(case)}
+        if case.workspace == "new":
+            place["NUMBA_CACHE_DIR"] = "new/numba"
         # Python then keeps kee's bytecode, as it has after a pip install.
         options = {"cwd": self.folder, "env": {**os.environ, **place, "PYTHONDONTWRITEBYTECODE": ""}}
         if mode == COMMAND:
@@ -74,6 +82,8 @@ class Bench:
         else:
             cost = measure(sys.executable, HERE / "breadth.py", ".", "--twin", case.name, **options)
             calls = json.loads(cost.output)
+        if not timed:
+            return
         figures = {"seconds": cost.seconds, "cpu_seconds": cost.cpu_seconds, "megabytes": cost.megabytes}
         self.results[case.name, mode] = result = {"name": case.name, "mode": mode, **figures, **calls}
         with self._file.open("a") as stream:
@@ -174,13 +184,7 @@ def print_tables(benches, chosen):
     for title, cases in GROUPS.items():
         if rows := [row(case, benches) for case in cases if case in chosen]:
             print_table((title, *header), rows)
-    print(
-        f"\nSeed {benches[LARGE].seed}, one run each. A command is timed as a whole process, and its twin from call "
-        "to return in a new\nprocess, with the imports that the call makes. MB is the peak resident memory of "
-        f"the process tree. A pair of figures is\nfor the small input and {large} the usual. Growth is the "
-        f"time over the small input's, at {large} the usual size against\nthe usual: {benches[LARGE].times} is "
-        f"linear. It is left out where the usual input adds under {LEAST_DIFFERENCE} s."
-    )
+    print(LEGEND.format(seed=benches[LARGE].seed, times=benches[LARGE].times, least=LEAST_DIFFERENCE))
 
 
 def main():
@@ -205,6 +209,8 @@ def main():
         if re.search(options.only, f"{title}: {case.name}")
     ]
     benches = {size: Bench(options.work, size, options.seed, options.times) for size in SIZES}
+    if options.sizes and not options.only:  # compiles the kernels, which only the starter's row is to pay for
+        benches[SMALL].run(CASES[PIPELINE], COMMAND, timed=False)
     failures = run_all([benches[size] for size in options.sizes], chosen, options.modes, options.again)
     print_tables(benches, chosen)
     if failures:

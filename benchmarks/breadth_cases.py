@@ -77,6 +77,7 @@ class Case(NamedTuple):
     """After `kee`. {hub} and the like are words of the inputs; the twin gets them as keywords."""
     twin: Callable
     workspace: str = "own"
+    """In "new", Numba's cache is empty too, as at a first use."""
     needs: tuple[str, ...] = ()
     """Commands that must have run in that workspace."""
     fresh: tuple[str, ...] = ()
@@ -227,6 +228,7 @@ GROUPS = {
         answer("lm-reader", "paragraph.txt", TRAIN),
     ],
     "Recipes": [
+        Case("pipeline starter", lambda w, **_: w.pipeline(), "new", fresh=("new",), sizes=(SMALL,)),
         Case(PIPELINE, lambda w, **_: w.pipeline("pipeline.toml"), "piped", fresh=("piped",)),
         Case(
             "experiment experiment.toml --out grid",

@@ -12,7 +12,13 @@ from kee import Workspace
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from browser_page import READY_QUERIES, logged_in
 
-with logged_in(Workspace().neo4j_status()) as page:
-    page.draw(READY_QUERIES["A word's neighbourhood"])
-    time.sleep(5)  # the drawing settles
-    page.driver.save_screenshot(sys.argv[1])
+
+def main(out):
+    with logged_in(Workspace().neo4j_status()) as page:
+        page.draw(READY_QUERIES["A word's neighbourhood"])
+        time.sleep(5)  # the drawing settles
+        page.driver.save_screenshot(out)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

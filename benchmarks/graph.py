@@ -7,9 +7,7 @@ A step that needs Neo4j starts its own, with kee's default memory, and stops it.
 """
 
 import argparse
-import os
 import shutil
-import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
@@ -18,6 +16,7 @@ from pathlib import Path
 import neo4j
 import numpy as np
 import pyarrow.compute as pc
+from measuring import KEE, measure
 
 from kee import Workspace
 from kee.files import file_hash
@@ -33,18 +32,10 @@ COMMON_WORDS, PAIRS = 5_000, 300
 HUBS, HUB_PAIRS = 100, 50
 
 
-def run(*command):
-    """Wall seconds, and peak resident memory in GB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
-
-
 def kee(folder, *arguments):
-    return run(sys.executable, "-m", "kee", "--workspace", folder / "kee", *arguments)
+    """Wall seconds, and peak memory in GB."""
+    cost = measure(*KEE, "--workspace", folder / "kee", *arguments)
+    return cost.seconds, cost.megabytes / 1e3
 
 
 @contextmanager
@@ -68,7 +59,7 @@ def names_by_degree(folder):
 
 
 def ingest(options):
-    unpacking, _ = run("gzip", "-dc", options.dump)
+    unpacking = measure("sh", "-c", 'gzip -dc "$0" > /dev/null', options.dump).seconds
     seconds, memory = kee(options.folder, "ingest", "--kb", "conceptnet", "--source", options.dump)
     print(f"gzip -dc {unpacking:.1f} s; kee {seconds:.1f} s ({seconds / unpacking:.2f}x), {memory:.2f} GB")
 

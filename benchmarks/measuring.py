@@ -1,4 +1,4 @@
-"""What the benchmarks share: the cost of a whole process, and Markdown tables."""
+"""What the benchmarks share: the cost of a whole process on Linux, and Markdown tables."""
 
 import os
 import subprocess
@@ -7,6 +7,7 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 import psutil
@@ -20,6 +21,8 @@ class Cost(NamedTuple):
     cpu_seconds: float
     megabytes: float
     """Peak resident memory of the process and its descendants. Linux counts the caller's as a floor."""
+    samples: list[tuple[float, float]]
+    """Through the run, that memory and the part of it that is no mapped file."""
     output: bytes
 
 
@@ -29,12 +32,14 @@ class CommandFailed(Exception):
 
 def measure(*command, **options):
     """Run a command to its end. `options` are those of `subprocess.Popen`."""
-    command, ended, sums = list(map(str, command)), threading.Event(), [0]
+    command, ended, samples = list(map(str, command)), threading.Event(), []
 
     def sample(root):
         while not ended.wait(SAMPLE_SECONDS):
             with suppress(psutil.Error):
-                sums.append(sum(one.memory_info().rss for one in (root, *root.children(recursive=True))))
+                tree = [one.memory_info() for one in (root, *root.children(recursive=True))]
+                resident = sum(one.rss for one in tree) / 1e6
+                samples.append((resident, resident - sum(one.shared for one in tree) / 1e6))
 
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
@@ -46,8 +51,17 @@ def measure(*command, **options):
         output.seek(0), errors.seek(0)
         if status:
             raise CommandFailed(f"{' '.join(command)} failed:\n{errors.read().decode()[-2000:]}")
-        peak = max(usage.ru_maxrss * 1024, *sums)
-        return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 1e6, output.read())
+        peak = max([usage.ru_maxrss * 1024 / 1e6, *(resident for resident, _ in samples)])
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, peak, samples, output.read())
+
+
+def accuracy_cell(scores, total):
+    """The mean, the deviation over seeds, and the interval that the set's size leaves around the mean."""
+    from kee.evaluation.statistics import wilson_interval
+
+    low, high = wilson_interval(fmean(scores) * total, total)
+    spread = f" ± {100 * stdev(scores):.1f}" if len(scores) > 1 else ""
+    return f"{100 * fmean(scores):.1f}{spread} ({100 * low:.0f} to {100 * high:.0f})"
 
 
 def print_row(*cells):
@@ -56,7 +70,6 @@ def print_row(*cells):
 
 
 def print_header(*cells):
-    print()
     print_row(*cells)
     print_row(*["---"] * len(cells))
 
@@ -65,3 +78,4 @@ def print_table(header, rows):
     print_header(*header)
     for row in rows:
         print_row(*row)
+    print()

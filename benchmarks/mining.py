@@ -8,37 +8,20 @@ import csv
 import json
 import os
 import random
-import subprocess
 import sys
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from measuring import KEE, measure
 
 SAMPLE = 200
 SEED = 2016
 
 
-def resident_megabytes(process: psutil.Process) -> float:
-    total = 0
-    with suppress(psutil.NoSuchProcess):
-        for member in (process, *process.children(recursive=True)):
-            total += member.memory_info().rss
-    return total / 1e6
-
-
 def main(out: Path) -> None:
     corpora = sorted(Path(os.environ["KEE_DATA"], "corpora").glob("*.txt.xz"))
-    started = time.perf_counter()
-    run = psutil.Popen(
-        [sys.executable, "-m", "kee", "mine", *corpora, "--out", out, "--json"], stdout=subprocess.PIPE
-    )
-    memory = []
-    while run.poll() is None:
-        memory.append(resident_megabytes(run))
-        time.sleep(0.5)
-    print(f"{time.perf_counter() - started:.0f} s:", json.load(run.stdout))
+    cost = measure(*KEE, "mine", *corpora, "--out", out, "--json")
+    print(f"{cost.seconds:.0f} s:", json.loads(cost.output))
+    memory = [resident for resident, _ in cost.samples]
     fifths = [memory[len(memory) * fifth // 5 : len(memory) * (fifth + 1) // 5] for fifth in range(5)]
     print("Peak MB of all processes, in each fifth of the run:", [round(max(fifth)) for fifth in fifths])
 

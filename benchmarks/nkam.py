@@ -9,13 +9,13 @@ import argparse
 import time
 from collections import defaultdict
 from dataclasses import replace
-from statistics import fmean, stdev
+from statistics import fmean
 
 import torch
+from measuring import accuracy_cell, print_header, print_row
 
 from kee import Workspace
 from kee.evaluation.overlap import OverlapFilter, word_runs
-from kee.evaluation.statistics import wilson_interval
 from kee.problems import PronounProblem
 from kee.progress import SILENT
 from kee.solvers.combined import Combined
@@ -37,11 +37,6 @@ def answerable(workspace, name, seen):
         for problem, answer in zip(dataset.problems, dataset.answers, strict=True)
         if answer is not None and (name != TUNING[0] or seen.isdisjoint(word_runs(tokenise(problem.text))))
     ]
-
-
-def cell(scores, total):
-    low, high = wilson_interval(fmean(scores) * total, total)
-    return f"{100 * fmean(scores):.1f} ± {100 * stdev(scores):.1f} ({100 * low:.0f} to {100 * high:.0f})"
 
 
 def main():
@@ -71,11 +66,11 @@ def main():
                 predictions = solver.solve([problem for problem, _ in items])
                 right = [p.choice == answer for p, (_, answer) in zip(predictions, items, strict=True)]
                 scores[name, type(solver)].append(fmean(right))
-    print("| Set | Problems | `nkam` | `combined` | Chance |\n|---|---|---|---|---|")
+    print_header("Set", "Problems", "`nkam`", "`combined`", "Chance")
     for name, items in sets.items():
         chance = fmean(1 / len(problem.candidates) for problem, _ in items)
-        cells = (cell(scores[name, kind], len(items)) for kind in (Nkam, Combined))
-        print(f"| {name} | {len(items)} | {' | '.join(cells)} | {100 * chance:.1f} |")
+        cells = (accuracy_cell(scores[name, kind], len(items)) for kind in (Nkam, Combined))
+        print_row(name, len(items), *cells, f"{100 * chance:.1f}")
 
 
 if __name__ == "__main__":

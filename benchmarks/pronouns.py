@@ -9,11 +9,11 @@ import argparse
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean, stdev
+
+from measuring import accuracy_cell, print_header, print_row
 
 from kee import Workspace
 from kee.cli.progress import TerminalProgress
-from kee.evaluation.statistics import wilson_interval
 from kee.workspace.recipe import read_recipe
 
 
@@ -23,14 +23,6 @@ def with_seed(plan, seed):
 
     models = {model: seeded(step) for model, step in plan.models.items()}
     return replace(plan, models=models, fit=plan.fit and seeded(plan.fit))
-
-
-def cell(runs):
-    """The mean, the deviation over seeds, and the interval that the set's size leaves around the mean."""
-    scores, total = [run.score for run in runs], runs[0].total
-    low, high = wilson_interval(fmean(scores) * total, total)
-    spread = f" ± {100 * stdev(scores):.1f}" if len(runs) > 1 else ""
-    return f"{100 * fmean(scores):.1f}{spread} ({100 * low:.0f} to {100 * high:.0f})"
 
 
 def main():
@@ -46,13 +38,11 @@ def main():
             if score.solver:
                 tests[score.dataset, score.solver][score.model].append(score)
 
-    rows = [["Set", "Solver", *plan.models, "Chance", "Always first"], ["---"] * (4 + len(plan.models))]
-    for (dataset, solver), runs in tests.items():
-        baselines = next(iter(runs.values()))[0].baselines.values()
-        rows.append(
-            [dataset, f"`{solver}`", *map(cell, runs.values()), *(f"{100 * b:.1f}" for b in baselines)]
-        )
-    print("\n".join(f"| {' | '.join(row)} |" for row in rows))
+    print_header("Set", "Solver", *plan.models, "Chance", "Always first")
+    for (dataset, solver), by_model in tests.items():
+        cells = [accuracy_cell([run.score for run in runs], runs[0].total) for runs in by_model.values()]
+        baselines = next(iter(by_model.values()))[0].baselines.values()
+        print_row(dataset, f"`{solver}`", *cells, *(f"{100 * baseline:.1f}" for baseline in baselines))
 
 
 if __name__ == "__main__":

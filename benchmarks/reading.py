@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from measuring import print_header, print_row
 
 from kee import Workspace
 from kee.evaluation.statistics import Bootstrap
@@ -62,7 +63,7 @@ def print_tables(results):
     def shown(mean, interval, sign=""):
         return f"{100 * mean:{sign}.2f} ({100 * interval[0]:{sign}.1f} to {100 * interval[1]:{sign}.1f})"
 
-    print("| Solver | Vectors | Dev | Test | Test, by seed | Fit, CPU s | Peak GB |\n" + "|---" * 7 + "|")
+    print_header("Solver", "Vectors", "Dev", "Test", "Test, by seed", "Fit, CPU s", "Peak GB")
     for row in filter(rows.__contains__, HEADLINES + OTHERS):
         scores = [Bootstrap.of_accuracy(right(rows[row], name)) for name in SETS]
         seeds = ", ".join(f"{100 * score:.1f}" for score in right(rows[row], "test").mean(1))
@@ -74,15 +75,16 @@ def print_tables(results):
             f"{seconds:.0f}",
             f"{peak:.1f}",
         ]
-        print(f"| {' | '.join(cells)} |")
-    print("\n| This | Less this | Seeds | Dev | Test |\n" + "|---" * 5 + "|")
+        print_row(*cells)
+    print()
+    print_header("This", "Less this", "Seeds", "Dev", "Test")
     for pair in COMPARED:
         if seeds := min(len(rows.get(row, ())) for row in pair):
             cells = [*map(", ".join, pair), str(seeds)]
             for name in SETS:
                 one, other = (Bootstrap.of_accuracy(right(rows[row][:seeds], name)) for row in pair)
                 cells.append(shown(one.mean - other.mean, one.minus(other).interval, "+"))
-            print(f"| {' | '.join(cells)} |")
+            print_row(*cells)
 
 
 def main():

@@ -1,4 +1,4 @@
-"""What causes and a report cost on 3,000 problems, and how soon Chromium opens that report.
+"""How soon Chromium opens the report of 3,000 problems.
 
     KEE_DATA=DATA python benchmarks/report.py WORKSPACE OUT
 
@@ -7,7 +7,6 @@ The workspace holds knowledge and a default model. The problems are WinoGrande's
 
 import argparse
 import sys
-import time
 from pathlib import Path
 from statistics import median
 
@@ -48,16 +47,7 @@ def evaluate(workspace, page):
     problems = page.with_name("problems.jsonl")
     page.parent.mkdir(parents=True, exist_ok=True)
     problems.write_text("\n".join(read_text(resolve("winogrande")).splitlines()[:ITEMS]), encoding="utf-8")
-    workspace.evaluate("ussm", "starter")  # imports, and the index of paths
-    for name, choice in {
-        "score": {"causes": False},
-        "with causes": {},
-        "with report": {"report": page},
-    }.items():
-        began, cpu_began = time.perf_counter(), time.process_time()
-        workspace.evaluate("ussm", problems, **choice)
-        seconds, cpu_seconds = time.perf_counter() - began, time.process_time() - cpu_began
-        print(f"{name}: {cpu_seconds:.1f} s of CPU, {seconds:.1f} s in all")
+    workspace.evaluate("ussm", problems, report=page)
 
 
 if __name__ == "__main__":

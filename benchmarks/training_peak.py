@@ -1,6 +1,6 @@
 """The share of the CPU's peak arithmetic that the skip-gram kernel reaches, on one thread.
 
-    python benchmarks/training/peak.py WORK CORPUS
+    python benchmarks/training_peak.py WORK CORPUS
 
 On a CPU with AVX-512, NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+fma before it, or before any other
 benchmark, gives the figure for AVX2 alone.
@@ -9,8 +9,9 @@ benchmark, gives the figure for AVX2 alone.
 import time
 
 import numpy as np
-from bench import Corpus, parser_for, print_table
+from measuring import print_table
 from numba import njit
+from training_data import Corpus, parser_for
 
 from kee.constraint_pool import NO_CONSTRAINTS
 from kee.embeddings.lanes import LANES, load, total

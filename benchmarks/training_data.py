@@ -1,16 +1,15 @@
-"""What the training benchmarks share: corpora, whole-process runs of kee and gensim, scores and tables."""
+"""What the training benchmarks share: corpora, whole-process runs of kee and gensim, and scores."""
 
 import argparse
 import json
 import os
 import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import fmean, median, stdev
 
 import numpy as np
+from measuring import measure
 from scipy.stats import t as student
 
 from kee import Workspace
@@ -36,14 +35,12 @@ def parser_for(description):
 
 
 def run(*command):
-    """The JSON that a process prints, with its wall time."""
+    """The JSON that a process prints, with its wall time and its peak memory, mapped files apart."""
     # Pinning OpenBLAS to an older CPU, as some machines do, would slow gensim alone.
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
-    started = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), env=inherited, capture_output=True)
-    if done.returncode:
-        sys.exit(done.stderr.decode())
-    return json.loads(done.stdout) | {"seconds": time.perf_counter() - started}
+    cost = measure(*command, env=inherited)
+    private = max((own for _, own in cost.samples), default=0)
+    return json.loads(cost.output) | {"seconds": cost.seconds, "GB": private / 1e3}
 
 
 def flags(options):
@@ -65,12 +62,6 @@ def mean_and_interval(values):
     return f"{fmean(values):.3f} ± {margin:.3f}"
 
 
-def print_table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(map(str, row))} |")
-    print(flush=True)
-
-
 class Corpus:
     def __init__(self, path, work):
         self.path, self.name, self.folder = path, path.stem, work / path.stem
@@ -80,16 +71,12 @@ class Corpus:
         files = corpus_files([self.path])
         return open_token_cache(self.workspace.path / "tokens", files, TrainSettings(), [], SILENT)
 
-    def train_command(self, **options):
-        options = {"workspace": self.workspace.path, "kb": "none", **options}
-        return ["-m", "kee", "train", self.path, "--json", *flags(options)]
-
     def kee(self, *more_flags, launcher=(), **options):
-        result = run(sys.executable, *launcher, *self.train_command(**options), *more_flags)
-        return result | self.scores()
-
-    def scores(self):
-        return scores(self.workspace.vectors())
+        options = flags({"workspace": self.workspace.path, "kb": "none", **options})
+        result = run(
+            sys.executable, *launcher, "-m", "kee", "train", self.path, "--json", *options, *more_flags
+        )
+        return result | scores(self.workspace.vectors())
 
     def kee_from_raw_text(self, **options):
         shutil.rmtree(self.workspace.path / "tokens", ignore_errors=True)
@@ -117,7 +104,9 @@ class Corpus:
     def _gensim(self, text, **options):
         if not (self.folder / "counts.json").exists():
             self._tokenise()
-        return run(sys.executable, Path(__file__).with_name("peer.py"), self.folder / text, *flags(options))
+        return run(
+            sys.executable, Path(__file__).with_name("training_peer.py"), self.folder / text, *flags(options)
+        )
 
     def _tokenise(self):
         """gensim gets the very tokens that kee trains on."""

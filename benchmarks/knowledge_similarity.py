@@ -1,6 +1,6 @@
 """Similarity scores of the default model beside text alone, published methods and two controls.
 
-    KEE_DATA=DATA python benchmarks/knowledge/similarity.py FOLDER [--seeds 3] [--only NAME...]
+    KEE_DATA=DATA python benchmarks/knowledge_similarity.py FOLDER [--seeds 3] [--only NAME...]
 
 Every scored pair is held out of the knowledge. Models are kept as NAME-SEED, and one that exists is not
 trained again: empty FOLDER after changing the code.
@@ -9,17 +9,16 @@ trained again: empty FOLDER after changing the code.
 import re
 from statistics import fmean, stdev
 
-from bench import (
+from knowledge_data import (
     HOLD_OUT,
     SOURCES,
     TEST,
     TUNING,
     argument_parser,
     corpus_of,
-    print_header,
-    print_row,
     public_workspace,
 )
+from measuring import print_header, print_row
 
 from kee import Workspace
 from kee.constraints.screening import Fate

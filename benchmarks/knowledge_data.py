@@ -1,4 +1,4 @@
-"""What the knowledge benchmarks share: their data, found through KEE_DATA, and their tables."""
+"""What the knowledge benchmarks share: their data, found through KEE_DATA."""
 
 import argparse
 from pathlib import Path
@@ -30,16 +30,3 @@ def public_workspace(folder):
         if not workspace.ingest_is_current(kb, source):
             workspace.ingest(kb, source)
     return workspace
-
-
-def print_row(*cells):
-    print(
-        f"| {' | '.join(f'{cell:.3f}' if isinstance(cell, float) else str(cell) for cell in cells)} |",
-        flush=True,
-    )
-
-
-def print_header(*cells):
-    print()
-    print_row(*cells)
-    print_row(*["---"] * len(cells))

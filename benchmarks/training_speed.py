@@ -1,6 +1,6 @@
 """kee's training beside gensim's, as Markdown tables. Run it on a quiet machine.
 
-    KEE_DATA=DATA python benchmarks/training/speed.py WORK CORPUS...
+    KEE_DATA=DATA python benchmarks/training_speed.py WORK CORPUS...
 
 gensim's rate comes from runs over a sample of the corpus, taken in turn with kee's; its scores and its
 whole time come from one full run. kee trains in full, but for one epoch on 1 thread above 100 dimensions.
@@ -8,7 +8,8 @@ whole time come from one full run. kee trains in full, but for one epoch on 1 th
 
 from collections import defaultdict
 
-from bench import SETS, Corpus, mean_and_interval, middle, parser_for, print_table
+from measuring import print_table
+from training_data import SETS, Corpus, mean_and_interval, middle, parser_for
 
 THREADS = 1, 2
 PEER_RUNS = 3

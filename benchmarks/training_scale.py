@@ -1,35 +1,20 @@
 """Training past one machine's usual size: a billion words, many threads, and two processes.
 
-    KEE_DATA=DATA python benchmarks/training/scale.py WORK CORPUS
+    KEE_DATA=DATA python benchmarks/training_scale.py WORK CORPUS
 
-Linux only, since it reads the memory that is not a mapped file from /proc.
+GB leaves out mapped files, such as the tokens.
 """
 
-import json
 import math
-import re
 import shutil
-import subprocess
-import sys
-import time
-from pathlib import Path
 
-from bench import SETS, Corpus, mean_and_interval, middle, parser_for, print_table
+from measuring import print_table
+from training_data import SETS, Corpus, mean_and_interval, middle, parser_for
 
 from kee.corpus import corpus_files
 
 BILLION = 10**9
 TORCHRUN = "-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"
-
-
-def watched_run(corpus, **options):
-    started, peak = time.perf_counter(), 0
-    with subprocess.Popen([sys.executable, *corpus.train_command(**options)], stdout=subprocess.PIPE) as kee:
-        while kee.poll() is None:
-            status = Path(f"/proc/{kee.pid}/status").read_text()
-            peak = max([peak, *map(int, re.findall(r"RssAnon:\s*(\d+)", status))])
-            time.sleep(0.05)
-        return json.load(kee.stdout) | {"seconds": time.perf_counter() - started, "GB": peak * 1024 / 1e9}
 
 
 def billion_words(corpus, work):
@@ -39,7 +24,7 @@ def billion_words(corpus, work):
         for number, file in enumerate(corpus_files([corpus.path])):
             (folder / f"{copy}-{number}-{file.name}").symlink_to(file.absolute())
     try:
-        run = watched_run(Corpus(folder, folder / ".kee"), epochs=1)
+        run = Corpus(folder, folder / ".kee").kee(epochs=1)
     finally:
         shutil.rmtree(folder)
     print(
@@ -67,7 +52,7 @@ def workers(corpus, runs):
 def many_threads(corpus):
     rows = []
     for threads in (2, 64):
-        run = watched_run(corpus, threads=threads) | corpus.scores()
+        run = corpus.kee(threads=threads)
         rows.append(
             (
                 run["threads"],

@@ -1,12 +1,13 @@
 """What each part of the default recipe is worth on the tuning sets, by refining one text-only model.
 
-KEE_DATA=DATA python benchmarks/knowledge/ablation.py FOLDER
+KEE_DATA=DATA python benchmarks/knowledge_ablation.py FOLDER
 """
 
 from dataclasses import replace
 
-from bench import HOLD_OUT, TUNING, argument_parser, corpus_of, print_header, print_row, public_workspace
-from similarity import made
+from knowledge_data import HOLD_OUT, TUNING, argument_parser, corpus_of, public_workspace
+from knowledge_similarity import made
+from measuring import print_header, print_row
 
 from kee.catalogue import resolve
 from kee.constraint_pool import ConstraintPool, Tier

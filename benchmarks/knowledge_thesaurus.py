@@ -1,6 +1,6 @@
 """How many of 200 rules hold after training, alone and beside the public knowledge.
 
-    KEE_DATA=DATA python benchmarks/knowledge/thesaurus.py FOLDER [--corpus FILE...]
+    KEE_DATA=DATA python benchmarks/knowledge_thesaurus.py FOLDER [--corpus FILE...]
 
 The rules go against the text: 120 synonyms are random words, and 80 antonyms are nearest neighbours.
 Synonyms hold if each is nearer the other than any word is that has no link to it; links include inflections.
@@ -8,7 +8,8 @@ Antonyms hold if they are farther apart than half of all words.
 """
 
 import numpy as np
-from bench import argument_parser, corpus_of, print_header, print_row, public_workspace
+from knowledge_data import argument_parser, corpus_of, public_workspace
+from measuring import print_header, print_row
 
 SYNONYMS, ANTONYMS = 120, 80
 COMMON = range(200, 10_000)

@@ -1,10 +1,10 @@
 """Plots quality against training time, for kee and gensim at several numbers of epochs. Needs matplotlib.
 
-KEE_DATA=DATA python benchmarks/training/plot.py WORK CORPUS --out docs/speed.png
+KEE_DATA=DATA python benchmarks/training_plot.py WORK CORPUS --out docs/speed.png
 """
 
-from bench import SETS, Corpus, parser_for
 from matplotlib import pyplot, ticker
+from training_data import SETS, Corpus, parser_for
 
 THREADS = 2
 
