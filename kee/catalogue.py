@@ -9,7 +9,7 @@ from pathlib import Path
 from kee.errors import KeeError
 from kee.files import PathLike, file_hash
 from kee.progress import SILENT, Progress
-from kee.storage import replacing
+from kee.storage import home_path, replacing
 
 _DAVIS = "davise/papers/WinogradSchemas"
 _GITHUB = "https://raw.githubusercontent.com"
@@ -134,7 +134,7 @@ CATALOGUE = {
 def locate(name: str, source: PathLike | None = None, progress: Progress = SILENT) -> Path:
     """The file of a catalogued data set."""
     if source is not None:
-        return Path(source).expanduser()
+        return home_path(source)
     entry = CATALOGUE[name]
     found = at_hand(name) or _downloaded(entry, progress)
     if entry.member:
@@ -156,7 +156,7 @@ def at_hand(name: str) -> Path | None:
 
 def resolve(name: PathLike, progress: Progress = SILENT) -> Path:
     """A path that exists, else a data set by its name or its file's, else a file under KEE_DATA."""
-    path = gensim_sample(str(name)) or Path(name).expanduser()
+    path = gensim_sample(str(name)) or home_path(name)
     # A folder that happens to be called "wordnet" or "simlex" should not hide the data set.
     if path.is_file() or (path.exists() and name not in CATALOGUE):
         return path
@@ -181,7 +181,7 @@ def in_data_folder(file: str, checksum: str | None = None) -> Path | None:
     """Of several with that name, one with the checksum: MCScript2.0's files are named as MCScript's are."""
     if not (folder := os.environ.get("KEE_DATA")):
         return None
-    root = Path(folder).expanduser()
+    root = home_path(folder)
     if not root.is_dir():
         raise KeeError(f"KEE_DATA is {folder}, which is not a folder. Correct it or unset it.")
     # Unlike Path.rglob, glob follows linked folders, which is how big data is often gathered.

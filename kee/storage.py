@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kee.errors import KeeError
+from kee.files import PathLike
 from kee.progress import SILENT, Progress
 
 if TYPE_CHECKING:
@@ -141,6 +142,11 @@ def _sync(path: Path, mode: int) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def home_path(path: PathLike) -> Path:
+    """With `~` expanded. The name of an unknown user stays as it is, where Path.expanduser would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def checked_name(name: str, kind: str) -> str:

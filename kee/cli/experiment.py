@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kee.cli.app import PATH, command
+from kee.cli.pipeline import encoding_option
 from kee.cli.tables import table
 from kee.workspace import Workspace
 
@@ -63,6 +64,7 @@ def _named_paths(
 @click.option("--seeds", type=int, help="Run seeds 1 to this.  [default: the recipe's]")
 @click.option("--jobs", default=1, show_default=True, help="Cells to run at once. The numbers stay the same.")
 @click.option("--keep-models", is_flag=True, help="Keep the models, in the workspace DIR/work.")
+@encoding_option
 def experiment(workspace: Workspace, sources: dict[str, list[Path]], **options: Any) -> "Experiment":
     """Train and score a grid of corpora, knowledge, solvers and seeds.
 

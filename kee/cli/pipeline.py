@@ -9,6 +9,7 @@ import click
 
 from kee.cli.app import command
 from kee.cli.tables import table
+from kee.files import DEFAULT_ENCODING
 from kee.settings import DEFAULT_MODEL
 from kee.workspace import Workspace
 from kee.workspace.pipeline import ModelSummary, PipelineResult, Score
@@ -21,9 +22,16 @@ _TOUR = (
     "audit",
     "evaluate --dataset starter",
     "explain 1a --dataset starter",
+    "resolve --solver salience 'Mary saw John. He waved.'",
     "export --out vectors.txt",
 )
 _LARGER_RUN = "pipeline full  # downloads about 600 MB"
+encoding_option = click.option(
+    "--encoding",
+    default=DEFAULT_ENCODING,
+    show_default=True,
+    help="Of the recipe itself. The files that it names have `encoding` keys.",
+)
 
 
 def _show(result: PipelineResult) -> str:
@@ -93,10 +101,11 @@ def _program() -> list[str]:
 @command(_show)
 @click.argument("recipe", default=BUNDLED_RECIPES[0], metavar="[starter|full|FILE.toml]")
 @click.option("--resume", is_flag=True, help="Take up training where it was stopped.")
-def pipeline(workspace: Workspace, recipe: str, resume: bool) -> PipelineResult:
+@encoding_option
+def pipeline(workspace: Workspace, recipe: str, resume: bool, encoding: str) -> PipelineResult:
     """Ingest, train, fit and evaluate, by a recipe.
 
     Stages that are up to date are skipped. starter, the default, is a small run that needs no download.
     full fetches ConceptNet, WordNet, text8 and the test sets, about 600 MB.
     """
-    return workspace.pipeline(recipe, resume=resume)
+    return workspace.pipeline(recipe, resume=resume, encoding=encoding)

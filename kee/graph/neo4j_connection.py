@@ -11,7 +11,7 @@ import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 
 from kee.errors import KeeError
-from kee.graph.store import READ_ONLY
+from kee.graph.results import NARROW, READ_ONLY
 
 Value = TypeVar("Value")
 RETRY_SECONDS = 5  # long enough for a cluster to elect a leader
@@ -58,25 +58,42 @@ class Connection:
                 self.close()
                 raise
 
-    def read(self, cypher: str, parameters: dict[str, Any], take: Callable[[neo4j.Result], Value]) -> Value:
-        """The server itself refuses a write in this transaction."""
-        with self.session() as session:
-            return session.execute_read(lambda transaction: take(transaction.run(cypher, parameters)))
+    def read(
+        self,
+        cypher: str,
+        parameters: dict[str, Any],
+        take: Callable[[neo4j.Result], Value],
+        seconds: float | None = None,
+    ) -> Value:
+        """The server itself refuses a write in this transaction, and ends it after `seconds`."""
+
+        @neo4j.unit_of_work(timeout=seconds)
+        def work(transaction: neo4j.ManagedTransaction) -> Value:
+            return take(transaction.run(cypher, parameters))
+
+        with self._session() as session:
+            return session.execute_read(work)
 
     def rows(self, cypher: str, **parameters: Any) -> list[dict[str, Any]]:
         return self.read(cypher, parameters, neo4j.Result.data)
 
     def write(self, cypher: str, **parameters: Any) -> list[dict[str, Any]]:
-        with self.session() as session:
+        with self._session() as session:
             return session.execute_write(lambda transaction: transaction.run(cypher, parameters).data())
 
     def write_in_batches(self, cypher: str, **parameters: Any) -> None:
         """For CALL ... IN TRANSACTIONS, which commits for itself."""
-        with self.session() as session:
+        with self._session() as session:
             session.run(cypher, parameters).consume()
 
     @contextmanager
-    def session(self) -> Iterator[neo4j.Session]:
+    def transaction(self, seconds: float = 0) -> Iterator[neo4j.Transaction]:
+        """Committed when the block ends. 0 seconds is no limit."""
+        with self._session() as session, session.begin_transaction(timeout=seconds) as transaction:
+            yield transaction
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
         # Shared bookmarks make a cluster's readers wait for what kee has just written.
         bookmarks = self._driver.execute_query_bookmark_manager
         with self._translating(), self._driver.session(bookmark_manager=bookmarks) as session:
@@ -99,6 +116,8 @@ class Connection:
         except Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise KeeError(READ_ONLY) from None
+            if "TransactionTimedOut" in str(error.code):
+                raise KeeError(f"The query ran for longer than is allowed. {NARROW}") from None
             raise KeeError(f"Neo4j at {self._address} failed: {error.message}") from None
         except (DriverError, OSError):
             raise KeeError(

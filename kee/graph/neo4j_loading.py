@@ -20,13 +20,16 @@ from kee.cypher import load_query
 from kee.errors import KeeError
 from kee.facts import SYNSET, WORD
 from kee.graph.neo4j_connection import Connection
-from kee.graph.schema import LABELS, ROLES, checked_facts, edge_groups, node_names, quoted
+from kee.graph.quoting import quoted
+from kee.graph.schema import LABELS, ROLES, checked_facts, edge_groups, node_names
 from kee.progress import Advance, Progress
 from kee.storage import FORMAT_VERSION
 from kee.vectors import Vectors
 
 BATCH = 20_000
 VECTOR_BATCH = 2_000
+TRANSACTION_NUMBERS = 1 << 25
+"""Of vectors: 128 MB, which the server holds in its heap until the commit."""
 
 
 @dataclass(frozen=True)
@@ -87,23 +90,35 @@ class Loader:
             return True
 
     def attach_vectors(self, vectors: Vectors, model: str) -> int:
-        name = "kee_vector_" + model
-        with self._alone(), self._progress.task("Writing vectors", len(vectors.words)) as advance:
-            self._connection.write(_query("drop_vector_index").format(name=quoted(name)))
-            self._connection.write_in_batches(_query("clear_vectors"), property=name)
-            attached = 0
-            for start in range(0, len(vectors.words), VECTOR_BATCH):
-                rows = start + np.flatnonzero(vectors.matrix[start : start + VECTOR_BATCH].any(axis=1))
-                words, matrix = [vectors.words[row] for row in rows], vectors.matrix[rows].tolist()
-                written = self._connection.write(
-                    _query("set_vectors"), words=words, vectors=matrix, property=name
-                )
-                attached += written[0]["words"]
-                advance(len(rows))
-            index = _query("create_vector_index").format(name=quoted(name), dim=vectors.matrix.shape[1])
-            self._connection.write(index)
+        """In one transaction where they fit. Otherwise the index is absent until they are whole."""
+        name, dim = "kee_vector_" + model, vectors.matrix.shape[1]
+        with self._alone():
+            known = self._connection.rows(_query("word_positions"), words=vectors.words)[0]["positions"]
+            rows = np.array(known, np.int64)
+            rows = rows[vectors.matrix.any(axis=1)[rows]]  # a cosine index refuses zeros
+            parts = np.array_split(rows, len(rows) * dim // TRANSACTION_NUMBERS + 1)
+            if len(parts) > 1 or self._connection.rows(_query("vector_dimensions"), name=name) != [
+                {"dim": dim}
+            ]:
+                self._connection.write(_query("drop_vector_index").format(name=quoted(name)))
+                self._connection.write_in_batches(_query("clear_vectors"), property=name)
+            with self._progress.task("Writing vectors", len(rows)) as advance:
+                for part in parts:
+                    with self._connection.transaction() as transaction:
+                        if len(parts) == 1:
+                            transaction.run(_query("clear_vectors_at_once"), property=name).consume()
+                        for batch in np.array_split(part, len(part) // VECTOR_BATCH + 1):
+                            words, matrix = (
+                                [vectors.words[row] for row in batch],
+                                vectors.matrix[batch].tolist(),
+                            )
+                            transaction.run(
+                                _query("set_vectors"), words=words, vectors=matrix, property=name
+                            ).consume()
+                            advance(len(batch))
+            self._connection.write(_query("create_vector_index").format(name=quoted(name), dim=dim))
             self._connection.write(_query("await_index"), name=name)
-        return attached
+        return len(rows)
 
     @contextmanager
     def _alone(self, patience: float = 0) -> Iterator[neo4j.Transaction]:
@@ -112,10 +127,7 @@ class Loader:
         It commits last, so what is written in it stands only if the lock was held throughout.
         """
         self._connection.write(_query("lock_constraint"))
-        with (
-            self._connection.session() as session,
-            session.begin_transaction(timeout=patience) as transaction,
-        ):
+        with self._connection.transaction(patience) as transaction:
             transaction.run(_query("lock")).consume()
             yield transaction
             transaction.run(_query("unlock")).consume()

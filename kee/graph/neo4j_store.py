@@ -1,7 +1,9 @@
 """The graph on a Neo4j server, where what is live is the truth: edges that people add and delete count."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import neo4j
@@ -14,7 +16,9 @@ from kee.graph.links import Links
 from kee.graph.neo4j_connection import Connection
 from kee.graph.neo4j_links import Neo4jLinks
 from kee.graph.neo4j_loading import Generation, Loader, read_generations
-from kee.graph.store import READ_ONLY, GraphStore, Rows
+from kee.graph.results import READ_ONLY, TOO_MANY_ROWS
+from kee.graph.store import GraphStore, Rows
+from kee.limits import MAX_QUERY_ROWS, MAX_QUERY_SECONDS
 from kee.progress import Progress
 from kee.vectors import Vectors
 
@@ -34,11 +38,13 @@ class Neo4jStore(GraphStore):
         self._generations = self._live()
 
     def run(self, cypher: str, kbs: Sequence[str] | None = None, **parameters: Any) -> pa.Table:
-        # An ingest that ends meanwhile deletes the edges under the query, which would return only some.
-        while True:
-            before, table = self._generations, super().run(cypher, kbs, **parameters)
-            if before == self._refreshed():
-                return table
+        return self._settled(partial(super().run, cypher, kbs, **parameters))
+
+    def run_rule(self, cypher: str, kbs: Sequence[str] | None) -> pa.Table:
+        take = partial(_as_table, rows=_limited)
+        return self._settled(
+            lambda: self._connection.read(*self._choosing(cypher, kbs, {}), take, MAX_QUERY_SECONDS)
+        )
 
     def links(self, kbs: Sequence[str] | None) -> Links:
         def row(cypher: str, parameters: dict[str, Any]) -> list[Any]:
@@ -55,7 +61,9 @@ class Neo4jStore(GraphStore):
                 self._progress.note("An ingest is under way, and this query sees its edges too.")
             else:
                 self._loader.sweep()
-        return self._connection.read(cypher, {}, lambda result: [_plain(dict(row)) for row in result])
+        return self._connection.read(
+            cypher, {}, lambda result: [_plain(dict(row)) for row in _limited(result)], MAX_QUERY_SECONDS
+        )
 
     def origins(self) -> dict[str, dict[str, Any]]:
         return {generation.kb: json.loads(generation.origin) for generation in self._live()}
@@ -75,6 +83,13 @@ class Neo4jStore(GraphStore):
 
     def close(self) -> None:
         self._connection.close()
+
+    def _settled(self, read: Callable[[], pa.Table]) -> pa.Table:
+        # An ingest that ends meanwhile deletes the edges under the query, which would return only some.
+        while True:
+            before, table = self._generations, read()
+            if before == self._refreshed():
+                return table
 
     def _refreshed(self) -> list[Generation]:
         self._generations = self._live()
@@ -108,9 +123,17 @@ class Neo4jStore(GraphStore):
         return np.concatenate(linked)
 
 
-def _as_table(result: neo4j.Result) -> pa.Table:
+def _limited(result: neo4j.Result) -> Iterator[neo4j.Record]:
+    yield from islice(result, MAX_QUERY_ROWS)
+    if result.peek() is not None:
+        raise KeeError(TOO_MANY_ROWS)
+
+
+def _as_table(
+    result: neo4j.Result, rows: Callable[[neo4j.Result], Iterable[neo4j.Record]] = iter
+) -> pa.Table:
     names = result.keys()
-    columns = list(zip(*result, strict=True)) or [()] * len(names)
+    columns = list(zip(*rows(result), strict=True)) or [()] * len(names)
     try:
         return pa.table([pa.array(column) for column in columns], names=list(names))
     except (pa.ArrowInvalid, pa.ArrowTypeError) as error:

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kee.errors import KeeError
+from kee.errors import KeeError, check_text
 from kee.files import PathLike
 from kee.progress import SILENT, Progress
 from kee.settings import DEFAULT_MODEL, DEFAULT_WORKSPACE
-from kee.storage import checked_name
+from kee.storage import checked_name, home_path
 
 if TYPE_CHECKING:
     from kee.vectors import Vectors
@@ -19,7 +19,8 @@ class WorkspaceBase:
         self, path: PathLike | None = None, graph: str | None = None, progress: Progress = SILENT
     ) -> None:
         """`path` defaults to KEE_WORKSPACE, else ./kee-workspace; `graph` to KEE_GRAPH, else embedded."""
-        self.path = Path(path or os.environ.get("KEE_WORKSPACE") or DEFAULT_WORKSPACE).expanduser().absolute()
+        self.path = home_path(path or os.environ.get("KEE_WORKSPACE") or DEFAULT_WORKSPACE).absolute()
+        check_text("The workspace's path", str(self.path))
         self.graph_address = graph or os.environ.get("KEE_GRAPH") or "embedded"
         self.progress = progress
 
@@ -31,7 +32,7 @@ class WorkspaceBase:
 
     def _stored_model_file(self, model: str) -> Path:
         if not self._model_file(model).exists():
-            others = sorted(file.parent.name for file in self.path.glob("models/*/model.json"))
+            others = sorted(file.parent.name for file in self.path.glob("models/[!.]*/model.json"))
             remedy = f"Choose --model from {', '.join(others)}" if others else "Try `kee pipeline`"
             raise KeeError(f"There is no model {model!r} in {self.path}. {remedy}, or run `kee train`.")
         return self._model_file(model)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from kee.catalogue import resolve
 from kee.corpus import corpus_files
 from kee.errors import KeeError
-from kee.files import PathLike, file_hash
+from kee.files import DEFAULT_ENCODING, PathLike, file_hash
 from kee.problems import Dataset
 from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS, SolverSettings
 from kee.storage import DamagedError, load_arrays, locked, read_record, replacing
@@ -80,10 +80,14 @@ class PipelineResult:
 
 class PipelineStage(IngestStage, TrainingStage, FittingStage, EvaluationStage):
     def pipeline(
-        self, recipe: PathLike | Recipe = BUNDLED_RECIPES[0], *, resume: bool = False
+        self,
+        recipe: PathLike | Recipe = BUNDLED_RECIPES[0],
+        *,
+        resume: bool = False,
+        encoding: str = DEFAULT_ENCODING,
     ) -> PipelineResult:
         """Run `starter`, `full` or a TOML file. `resume` takes up training where it was stopped."""
-        plan = recipe if isinstance(recipe, Recipe) else read_recipe(recipe)
+        plan = recipe if isinstance(recipe, Recipe) else read_recipe(recipe, encoding)
         corpora = self._check_inputs(plan)
         tests = [
             (name, solver) for name in plan.evaluate.datasets for solver in self._solvers_to_score(plan, name)

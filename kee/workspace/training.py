@@ -4,8 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import asdict, dataclass
-from os import PathLike as OsPath
-from typing import Any
+from typing import Any, cast
 
 from kee.catalogue import gensim_sample
 from kee.errors import KeeError
@@ -13,7 +12,6 @@ from kee.files import PathLike
 from kee.settings import DEFAULT_MODEL, TrainSettings
 from kee.storage import locked
 from kee.workspace.constraints import ConstraintStage, Knowledge
-from kee.workspace.keeping import KeepingStage
 
 DEFAULT_NEIGHBOURS = 10
 
@@ -54,7 +52,7 @@ class Cosine:
     cosine: float
 
 
-class TrainingStage(ConstraintStage, KeepingStage):
+class TrainingStage(ConstraintStage):
     def train(
         self,
         corpus: PathLike | Sequence[PathLike],
@@ -68,8 +66,7 @@ class TrainingStage(ConstraintStage, KeepingStage):
         **settings: Any,
     ) -> Training:
         """Train vectors on text and knowledge. `settings` are fields of `TrainSettings`, as in dim=300."""
-        names = [corpus] if isinstance(corpus, str | OsPath) else corpus
-        paths = [gensim_sample(str(name)) or name for name in names]
+        paths = [gensim_sample(str(name)) or name for name in cast(Sequence[PathLike], corpus)]
         knowledge = Knowledge(kb, hold_out, rules, weights or {})
         return self._train(paths, knowledge, TrainSettings.of(settings), model, resume)
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 
-from kee import Workspace
+from kee import KeeError, Workspace
 
 FOREIGN = """
 MATCH (n) WHERE n.owner = 'them'
@@ -125,6 +125,21 @@ def test_the_embedded_graph_takes_no_vectors(cli, ingest, train):
     ingest("mine", "w1,IsA,w2")
     train("none")
     assert "Only Neo4j" in cli.error("export", "--format", "graph")
+
+
+def test_a_query_is_held_to_the_limits(browser, cli, workspace, ingest, monkeypatch):
+    ingest("mine", "cat,IsA,pet")
+    monkeypatch.setattr("kee.graph.neo4j_store.MAX_QUERY_ROWS", 5)
+    monkeypatch.setattr("kee.graph.neo4j_store.MAX_QUERY_SECONDS", 2)
+    assert len(workspace.query("UNWIND range(1, 5) AS n RETURN n")) == 5
+    assert "returns over" in cli.error("query", "UNWIND range(1, 6) AS n RETURN n")
+    with workspace._connect() as store, pytest.raises(KeeError, match="returns over"):
+        store.run_rule("UNWIND range(1, 6) AS n RETURN n", None)
+    monkeypatch.setattr("kee.graph.neo4j_store.MAX_QUERY_SECONDS", 0.1)
+    endless = (
+        "UNWIND range(1, 999999) AS a UNWIND range(1, 999999) AS b MATCH (n) RETURN count(a + b + id(n))"
+    )
+    assert "longer than is allowed" in cli.error("query", endless)
 
 
 def test_a_routing_address_works_as_a_direct_one(browser, workspace, ingest, edges):

@@ -1,80 +1,130 @@
-"""Kills, races and damage, on real processes."""
+"""Kills, races and damage, on both engines. tests/faults kills the embedded graph's writers too."""
 
 import gzip
-import subprocess
-import sys
+import itertools
+import os
+import random
+import signal
 
+import neo4j
+import numpy as np
 import pytest
+from faults.harness import ROUNDS, Fork, count, run  # noqa: F401
 
 from kee import Workspace
+from kee.vectors import Vectors
 
 OLD = ["cat,IsA,pet", "dog,IsA,pet"]
 NEW = ["cat,Desires,milk", "oak,IsA,tree", "rain,Causes,wet"]
-# An ingest that dies, with no clean-up, just after its Nth call of a function that changes what is stored.
-DYING_INGEST = """
-import os, sys
-from pathlib import Path
-import ladybug
-from kee import Workspace
-from kee.graph.neo4j_connection import Connection
-
-left = int(sys.argv[2])
-
-def mortal(function):
-    def call(*arguments, **options):
-        global left
-        value = function(*arguments, **options)
-        if not (left := left - 1):
-            os._exit(9)
-        return value
-    return call
-
-for owner, name in [
-    (ladybug.Connection, "execute"), (Path, "replace"),
-    (Connection, "write"), (Connection, "write_in_batches")
-]:
-    setattr(owner, name, mortal(getattr(owner, name)))
-Workspace().ingest("mine", sys.argv[1])
-"""
 
 
-def test_an_ingest_killed_after_any_write_leaves_one_whole_knowledge_base(
-    engine, workspace, ingest, facts_file, edges
+@pytest.fixture(autouse=True)
+def _beside_the_workspace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def dying_after_statement(number):
+    """Killed once the server has answered its Nth statement, whether or not that is committed."""
+
+    def prepare():
+        calls = itertools.count(1)
+
+        def mortal(send):
+            def call(*arguments, **options):
+                (result := send(*arguments, **options)).peek()
+                if next(calls) == number:
+                    os.kill(os.getpid(), signal.SIGKILL)
+                return result
+
+            return call
+
+        for owner in (neo4j.Session, neo4j.Transaction, neo4j.ManagedTransaction):
+            owner.run = mortal(owner.run)
+
+    return prepare
+
+
+def kills(command, count):
+    """Yields after each kill: at every third statement, and in a campaign at each and at random times."""
+    for number in itertools.count(1, 3 if ROUNDS == 1 else 1):
+        if not (outcome := Fork(command, dying_after_statement(number)).wait()).killed:
+            break
+        yield count("kills at a step")
+    assert outcome.code == 0, outcome.errors
+    yield
+    for share in (random.Random(each).random() for each in range(ROUNDS // 3)):
+        if Fork(command).kill_after(share * outcome.seconds).wait().killed:
+            count("kills at a random time")
+        yield
+
+
+def test_a_killed_ingest_leaves_one_whole_knowledge_base(
+    browser, workspace, ingest, facts_file, edges, count
 ):
-    source, outcomes = facts_file(*NEW), []
+    command, outcomes = f"ingest --kb mine --source {facts_file(*NEW).name}", []
     ingest("mine", *OLD)
-    while code := subprocess.run(
-        [sys.executable, "-c", DYING_INGEST, source, str(len(outcomes) + 1)]
-    ).returncode:
-        assert code == 9
+    for _ in kills(command, count):
         facts, joined = workspace.stats().facts, bool(workspace.paths("cat", "dog").paths)
+        with workspace._connect() as store, store._loader._alone():
+            pass  # the server frees a dead client's lock, though not in the same instant
         outcomes.append(edges())
         assert (outcomes[-1], facts, joined) in [(OLD, 2, True), (NEW, 3, False)]
         if outcomes[-1] == NEW:
             ingest("mine", *OLD)
     assert OLD in outcomes
-    assert NEW in outcomes
+    assert outcomes.count(NEW) > 1
+    run(command)
     assert edges() == NEW
-    assert workspace.query("MATCH (w:Word) RETURN count(*) AS words") == [{"words": 6}]
-    assert not list(workspace.path.rglob(".draft*"))
+    assert browser.rows("MATCH (n) RETURN count(*) AS nodes") == [{"nodes": 6 + 1}]  # and one generation
 
 
-def test_processes_that_race_on_one_workspace_all_finish_whole(engine, cli, workspace, ingest, facts_file):
+def test_a_killed_export_leaves_the_old_vectors_or_the_new(browser, workspace, ingest, count, monkeypatch):
+    def store(*words):
+        matrix = np.array([[1, len(words)]] * len(words), np.float32)
+        Vectors(list(words), matrix, np.ones(len(words), np.int64)).save(workspace._model_file("default"))
+
+    def indexed():
+        query = "CALL db.index.vector.queryNodes('kee_vector_default', 9, [1.0, 1.0]) YIELD node "
+        rows = browser.rows(query + "RETURN node.name AS word, node.kee_vector_default[1] AS mark")
+        return {row["word"]: row["mark"] for row in rows}
+
+    monkeypatch.setattr("kee.graph.neo4j_loading.VECTOR_BATCH", 1)
+    ingest("mine", *OLD)
+    old, new, outcomes = {"cat": 3, "dog": 3, "pet": 3}, {"cat": 2, "dog": 2}, []
+
+    def begin():
+        store(*old)
+        workspace.export(format="graph")
+        store(*new)
+
+    begin()
+    for _ in kills("export --format graph", count):
+        outcomes.append(indexed())
+        assert outcomes[-1] in (old, new)
+        if outcomes[-1] == new:
+            begin()
+    assert old in outcomes
+    monkeypatch.setattr("kee.graph.neo4j_loading.TRANSACTION_NUMBERS", 2)
+    assert workspace.export(format="graph").words == 2
+    assert indexed() == new
+
+
+def test_processes_that_race_on_one_workspace_all_finish_whole(engine, workspace, ingest, facts_file):
     def rows(tag):
-        return [f"w{number},IsA,{tag}{number % 50}" for number in range(3000)]
+        return [f"w{number},IsA,{tag}{number % 50}" for number in range(1000)]
 
     ingest("same", *rows("old"))
     writers = [
-        cli.start("ingest", "--kb", kb, "--source", facts_file(*rows(tag)))
+        Fork(f"ingest --kb {kb} --source {facts_file(*rows(tag)).name}")
         for kb, tag in [("same", "a"), ("same", "b"), ("other", "c")]
     ]
-    while any(writer.poll() is None for writer in writers):
-        assert workspace.stats().knowledge_bases["same"].facts == 3000
+    while any(writer.is_running() for writer in writers):
+        assert workspace.stats().knowledge_bases["same"].facts == 1000
         assert workspace.paths("w1", "w51").paths
-    assert [(writer.communicate()[1], writer.returncode) for writer in writers] == [("", 0)] * 3
+    assert [writer.wait().code for writer in writers] == [0] * 3
     tags = workspace.query("MATCH ()-[r]->(b) RETURN left(b.name, 1) AS tag, count(*) AS n ORDER BY tag")
-    assert tags in ([{"tag": tag, "n": 3000}, {"tag": "c", "n": 3000}] for tag in "ab")
-    assert workspace.query("MATCH (w:Word) RETURN count(*) AS words") == [{"words": 3100}]
+    assert tags in ([{"tag": tag, "n": 1000}, {"tag": "c", "n": 1000}] for tag in "ab")
+    assert workspace.query("MATCH (w:Word) RETURN count(*) AS words") == [{"words": 1100}]
 
 
 def test_half_a_gzip_file_leaves_the_earlier_facts(engine, cli, ingest, edges, tmp_path):
@@ -84,21 +134,6 @@ def test_half_a_gzip_file_leaves_the_earlier_facts(engine, cli, ingest, edges, t
     (tmp_path / "half.csv.gz").write_bytes(packed[: len(packed) // 2])
     assert "cut short" in cli.error("ingest", "--kb", "conceptnet-like", "--source", tmp_path / "half.csv.gz")
     assert edges() == OLD
-
-
-@pytest.mark.parametrize("share_kept", [0, 0.5, None])
-def test_a_damaged_or_deleted_cache_is_built_again(workspace, ingest, edges, share_kept):
-    ingest("mine", *OLD)
-    workspace.paths("cat", "dog")
-    files = list(workspace.path.glob("knowledge/cache/*"))
-    assert len(files) == 2
-    for file in files:
-        content = file.read_bytes()
-        file.unlink()
-        if share_kept is not None:
-            file.write_bytes(content[: int(share_kept * len(content))])
-    assert edges() == OLD
-    assert workspace.paths("cat", "dog").paths
 
 
 def test_damaged_facts_are_named_and_can_be_ingested_again(cli, workspace, ingest, edges):

@@ -1,42 +1,34 @@
 """Real processes, stopped in the middle of training."""
 
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
 
-import psutil
 import pytest
+from faults.harness import Fork, run
 
 from kee import Workspace
+from kee.cli.progress import TerminalProgress
+from kee.embeddings import run as training
 from kee.progress import Progress
 
-SETTINGS = {"kb": "none", "dim": 24, "sample": 0.0, "threads": 2, "epochs": 10}
+SETTINGS = {"kb": "none", "dim": 24, "sample": 0.0, "threads": 2, "epochs": 4}
 FLAGS = [f"--{name}={value}" for name, value in SETTINGS.items()]
-# Checkpoints are spaced by the clock; with no spacing, where a kill lands does not depend on the machine.
-EAGER_KEE = """
-from kee.cli import main
-from kee.embeddings import run
-run.FIRST_CHECKPOINT_SECONDS = run.TRAINING_PER_SAVING = 0
-main()
-"""
 
 
 @pytest.fixture
-def eager_kee(tmp_path):
-    script = tmp_path / "eager_kee.py"
-    script.write_text(EAGER_KEE)
-    return script
+def command(large_corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return f"train '{large_corpus}' {' '.join(FLAGS)}"
 
 
-def start(*command):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([sys.executable, *map(str, command)], **pipes)
-
-
-def wait_for_second_epoch(process):
-    assert any(line.startswith("Epoch 2/") for line in process.stderr)
+def stopping_after_two_epochs(pid, stop):
+    # Checkpoints are spaced by the clock; with no spacing, where a kill lands does not depend on the machine.
+    training.FIRST_CHECKPOINT_SECONDS = training.TRAINING_PER_SAVING = 0
+    TerminalProgress.note = lambda self, message: message.startswith("Epoch 2/") and os.kill(pid, stop)
 
 
 @pytest.fixture(scope="module")
@@ -63,16 +55,15 @@ def stopped(workspace, small_corpus):
 
 
 @pytest.mark.parametrize(
-    ("stop", "resume"), [(signal.SIGINT, ["--resume"]), (signal.SIGKILL, ["--resume"]), (signal.SIGKILL, [])]
+    ("stop", "resume"), [(signal.SIGINT, "--resume"), (signal.SIGKILL, "--resume"), (signal.SIGKILL, "")]
 )
-def test_a_resumed_run_ends_as_an_unbroken_one(workspace, large_corpus, unbroken, eager_kee, stop, resume):
-    process = start(eager_kee, "train", large_corpus, *FLAGS)
-    wait_for_second_epoch(process)
-    process.send_signal(stop)
-    assert "Traceback" not in process.communicate()[1]
-    assert process.returncode != 0
+def test_a_resumed_run_ends_as_an_unbroken_one(workspace, command, unbroken, stop, resume):
+    stopped = Fork(command, lambda: stopping_after_two_epochs(os.getpid(), stop)).wait()
+    assert "Traceback" not in stopped.errors
+    assert stopped.code == (130 if stop == signal.SIGINT else -stop)
 
-    output, notes = start("-m", "kee", "train", large_corpus, *FLAGS, *resume, "--json").communicate()
+    resumed = run(f"{command} {resume}")
+    output, notes = resumed.output, resumed.errors
 
     assert "Resuming at" in notes
     assert "Epoch 1/" not in notes
@@ -98,27 +89,48 @@ def test_resume_refuses_a_damaged_checkpoint(cli, small_corpus, stopped, pattern
     assert "damaged. Train again without --resume" in cli.error("train", small_corpus, *FLAGS, "--resume")
 
 
-def torchrun(*command):
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    cluster = "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}"
-    return start("-m", "torch.distributed.run", *cluster, *command, *FLAGS, "--threads=1", "--json")
+        return free.getsockname()[1]
+
+
+def pair(command, prepare=lambda other: None):
+    """Two forks, with the variables that torchrun sets. Neither may unpickle what the other sends."""
+    import torch.distributed  # noqa: F401
+
+    cluster = {"WORLD_SIZE": "2", "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free_port())}
+
+    def watch(event, arguments):
+        assert event != "pickle.find_class" or "numba" in sys._getframe(1).f_globals["__name__"]
+
+    def join(rank):
+        os.environ.update(cluster, RANK=str(rank))
+        sys.addaudithook(watch)
+
+    second = Fork(command, lambda: join(1))
+    first = Fork(command, lambda: (join(0), prepare(second.pid)))
+    return first.wait(), second.wait()
 
 
 def test_two_processes_learn_and_survive_a_kill(
-    workspace, large_corpus, unbroken, eager_kee, topic_purity, monkeypatch
+    workspace, command, large_corpus, unbroken, topic_purity, monkeypatch
 ):
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", socket.if_indextoname(1))
-    whole = json.loads(torchrun("-m", "kee", "train", large_corpus, "--model=whole").communicate()[0])
+    first, second = pair(f"{command} --threads=1 --model=whole")
+    assert (first.code, second.code, second.output) == (0, 0, ""), first.errors
+    whole = json.loads(first.output)
     assert whole["processes"] == 2
     assert whole["epochs"][-1]["loss"] == pytest.approx(unbroken[0].epochs[-1]["loss"], abs=0.05)
     assert topic_purity(workspace.vectors("whole")) == 1
 
-    launcher = torchrun(eager_kee, "train", large_corpus)
-    wait_for_second_epoch(launcher)
-    psutil.Process(launcher.pid).children()[-1].kill()
-    launcher.communicate()
-    assert launcher.returncode != 0
+    first, second = pair(
+        f"{command} --threads=1", lambda other: stopping_after_two_epochs(other, signal.SIGKILL)
+    )
+    assert second.killed
+    assert "Lost touch" in first.refusal()
 
-    assert "Resuming at" in torchrun("-m", "kee", "train", large_corpus, "--resume").communicate()[1]
+    cluster = "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={free_port()}"
+    again = "-m", "kee", "train", large_corpus, *FLAGS, "--threads=1", "--resume"
+    torchrun = [sys.executable, "-m", "torch.distributed.run", *cluster, *again]
+    assert "Resuming at" in subprocess.run(torchrun, capture_output=True, text=True).stderr
     assert workspace.vectors().fingerprint == workspace.vectors("whole").fingerprint

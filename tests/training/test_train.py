@@ -1,5 +1,4 @@
 import gzip
-import resource
 
 import numpy as np
 import pytest
@@ -93,28 +92,3 @@ def test_bad_input_gets_one_line_and_keeps_the_model(workspace, cli, small_corpu
         bad.write_bytes(content)
     assert cause in cli.error("train", bad, "--kb", "none", *options)
     assert workspace.vectors().fingerprint == before
-
-
-@pytest.mark.parametrize("room", [1000, 500_000], ids=["token cache", "model"])
-def test_a_disk_without_room_keeps_the_model(workspace, cli, small_corpus, room):
-    workspace.train(small_corpus, **QUICK)
-    before = workspace.vectors().fingerprint
-    options = "--kb=none", "--cased", "--dim=1000", "--epochs=1"
-    limit = resource.RLIMIT_FSIZE, (room, room)
-    process = cli.start("train", small_corpus, *options, preexec_fn=lambda: resource.setrlimit(*limit))
-    assert process.communicate()[1].splitlines()[-1].startswith("Error: Cannot write")
-    assert process.returncode == 1
-    assert workspace.vectors().fingerprint == before
-    assert not list(workspace.path.rglob(".draft-*"))
-
-
-@pytest.mark.parametrize("pattern", ["tokens.i32", "words.json", "words-*.safetensors"])
-@pytest.mark.parametrize(
-    "damage", [lambda data: data[:-3], lambda data: data[:-9] + b"\xff" * 9, lambda data: b""]
-)
-def test_a_damaged_token_cache_is_rebuilt(workspace, small_corpus, pattern, damage):
-    workspace.train(small_corpus, **QUICK)
-    (file,) = workspace.path.glob(f"tokens/*/{pattern}")
-    file.write_bytes(damage(file.read_bytes()))
-    workspace.train(small_corpus, model="again", **QUICK)
-    assert workspace.vectors().fingerprint == workspace.vectors("again").fingerprint
