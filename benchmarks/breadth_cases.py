@@ -37,8 +37,9 @@ INPUTS = {
         "The starter's corpus. Chosen for the run's length: users bring more",
     ),
     "vectors.txt": Input(
-        "vectors", 1000, 50_000, "words", "300 dimensions; ten times it is Numberbatch's size"
+        "text_vectors", 1000, 50_000, "words", "300 dimensions; ten times it is Numberbatch's size"
     ),
+    "vectors.bin": Input("binary_vectors", 1000, 50_000, "words", "The same"),
     "pairs.tsv": Input("pairs", 100, 1000, "pairs", "SimLex-999"),
     "pronouns.jsonl": Input("pronouns", 10, 300, "problems", "WSC273"),
     "questions.jsonl": Input("questions", 10, 300, "questions", "A test set of one's own"),
@@ -99,7 +100,7 @@ CONCEPTNET = "ingest --kb conceptnet --source conceptnet.csv.gz"
 TRAIN = "train corpus.txt"
 RETROFIT = "retrofit vectors.txt --model retrofitted"
 NKAM = "fit --solver nkam --dataset fit-pronouns.jsonl"
-READER = "fit --solver reader --dataset fit-questions.jsonl --epochs 1"
+READER = "fit --solver reader --dataset fit-questions.jsonl --epochs 1 --members 1"
 ELIRF = "fit --solver elirf --dataset questions.jsonl --epochs 1"
 PIPELINE = "pipeline pipeline.toml"
 NEIGHBOURS = "MATCH (a:Word {{name: '{hub}'}})-[r:IsA]-(b) RETURN b.name ORDER BY b.name LIMIT 20"
@@ -119,8 +120,8 @@ def graph_look_ups(**where):
 
 def retrofit(method):
     return Case(
-        f"retrofit vectors.txt --method {method} --model other",
-        lambda w, **_: w.retrofit("vectors.txt", settings=RetrofitSettings(method=method), model="other"),
+        f"retrofit vectors.bin --method {method} --model other",
+        lambda w, **_: w.retrofit("vectors.bin", settings=RetrofitSettings(method=method), model="other"),
         needs=(THESAURUS,),
     )
 
@@ -196,7 +197,7 @@ GROUPS = {
     ],
     "Solvers": [
         fit(NKAM),
-        fit(READER, epochs=1),
+        fit(READER, epochs=1, members=1),
         fit(ELIRF, epochs=1),
         Case("evaluate --dataset pairs.tsv", lambda w, **_: w.evaluate(dataset="pairs.tsv"), needs=(TRAIN,)),
         Case(

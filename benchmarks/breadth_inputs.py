@@ -121,19 +121,25 @@ class Generator:
         for relation, rows in sorted(shares(ENGLISH, facts).items()):
             yield from relation_rows(relation, rows, 0, terms, order, self.random) if rows else ()
 
-    def vectors(self, words):
-        """word2vec text. Each word lies near one of a thousand topics."""
+    def binary_vectors(self, words):
+        return self._vectors(words, (np.arange(-9999, 10_000) / 1e4).astype("<f4"), b" ")
+
+    def text_vectors(self, words):
+        digits = [f" {value / 1e4:.4f}".ljust(8, "0") for value in range(-9999, 10_000)]
+        return self._vectors(words, np.array(digits, "S8"), b"")
+
+    def _vectors(self, words, numbers, joint):
+        """In word2vec's layout. Each word lies near one of a thousand topics."""
         terms, topics = self.terms(words).to_pylist(), self.random.normal(0, 600, (1000, DIM))
-        digits = np.array([f" {value / 1e4:.4f}".ljust(8, "0") for value in range(-9999, 10_000)], "S8")
         yield f"{words} {DIM}\n".encode()
         for start in range(0, words, 5000):
             block = terms[start : start + 5000]
             values = topics[self.zipf(len(block), 1000)] + self.random.integers(
                 -1500, 1500, (len(block), DIM)
             )
-            rows = digits[values.astype(int) + 9999]
+            rows = numbers[values.astype(int) + 9999]
             yield b"".join(
-                word.encode() + row.tobytes() + b"\n" for word, row in zip(block, rows, strict=True)
+                word.encode() + joint + row.tobytes() + b"\n" for word, row in zip(block, rows, strict=True)
             )
 
     def pairs(self, count):

@@ -59,14 +59,14 @@ def refine(
     `context` holds skip-gram's output vectors. With them the rows are known to be commonest first; other
     tools' files may be in any order, so there the words with most facts are taken for the commonest.
     """
-    result = matrix.copy()
+    result, threads = matrix.copy(), min(threads, _MOST_THREADS)
     if _is_broad(sample.pool, *matrix.shape):
         words, pairs = _renumbered(fact_pairs(sample.pool, 0.0), len(matrix), by_facts=context is None)
         if context is not None:
             result += np.float32(how.context) * context
-        _reshape(result, words, pairs, sample, how, min(threads, _MOST_THREADS))
+        _reshape(result, words, pairs, sample, how, threads)
     else:
-        _move_linked(result, sample.pool, how)
+        _move_linked(result, sample.pool, how, threads)
     enforce(result, sample, _background(result))
     lost = row_lengths(result) == 0  # centring leaves nothing of a word that equals the mean
     result[lost] = matrix[lost]
@@ -79,13 +79,13 @@ def _is_broad(pool: ConstraintPool, size: int, dim: int) -> bool:
     return bool(reached >= min(max(size / 3, _WORDS_PER_DIMENSION * dim), BROAD_WORDS))
 
 
-def _move_linked(matrix: Floats, pool: ConstraintPool, how: Refinement) -> None:
+def _move_linked(matrix: Floats, pool: ConstraintPool, how: Refinement, threads: int) -> None:
     words, pairs = _renumbered(fact_pairs(pool, _background(matrix)), len(matrix))
     anchors = _padded(unit_rows(matrix[words]))
     moved, bonds = anchors.copy(), make_bonds(pairs, len(words), how.crowding)
     # A lone pair has no crowd to steady it, so it takes many short steps.
     for _ in range(2 * how.rounds * how.sweeps):
-        sweep(moved, anchors, bonds, how.softness, how.rate / 8, 1)
+        sweep(moved, anchors, bonds, how.softness, how.rate / 8, threads)
     matrix[words] = moved[:, : matrix.shape[1]]
 
 

@@ -122,7 +122,8 @@ class EmbeddedStore(GraphStore):
 
     @cached_property
     def _process(self) -> QueryProcess:
-        return self._open_cache(DATABASE, lambda path: QueryProcess(path, self._relations()))
+        process = QueryProcess()
+        return self._open_cache(DATABASE, lambda path: process.open(path, self._relations()))
 
     def _guarded(self) -> QueryProcess:
         if not self._process.alive:  # the last query passed a limit, or was interrupted

@@ -28,9 +28,9 @@ _WATCH_SECONDS = 0.05
 
 
 class QueryProcess:
-    """Raises RuntimeError if the file cannot be opened. It ends with `close`, or with its owner."""
+    """It starts at once, to be ready sooner, and ends with `close` or with its owner."""
 
-    def __init__(self, path: Path, relations: Sequence[str]) -> None:
+    def __init__(self) -> None:
         self._bytes = min(MAX_QUERY_BYTES, psutil.virtual_memory().total // 2)
         self._too_large = f"The query needs over {self._bytes / (1 << 30):.3g} GiB of memory. {NARROW}"
         self._turn = threading.Lock()
@@ -43,8 +43,13 @@ class QueryProcess:
             start_new_session=True,
         )
         self.close = weakref.finalize(self, _end, self._process)
-        if self._exchange(str(path), relations, os.getpid(), self._bytes * 3 // 4) is None:
-            raise RuntimeError(f"Cannot open {path}")
+
+    def open(self, path: Path, relations: Sequence[str]) -> "QueryProcess":
+        """This process or, if it has ended, a new one. Raises RuntimeError if the file cannot be opened."""
+        process = self if self.alive else QueryProcess()
+        if process._exchange(str(path), relations, os.getpid(), self._bytes * 3 // 4) is None:
+            raise RuntimeError(f"ladybug cannot read {path.name}")
+        return process
 
     @property
     def alive(self) -> bool:

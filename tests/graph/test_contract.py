@@ -124,25 +124,33 @@ def test_unlinked_agrees_with_a_set_of_pairs(workspace, ingest, ingest_wordnet):
             assert store.unlinked(words, first, second, kbs).tolist() == expected
 
 
-@pytest.mark.parametrize(
-    "cypher",
-    [
-        "CREATE (:Word {name: 'new'})",
-        "MATCH (n) DETACH DELETE n",
-        "MATCH ()-[r:IsA]->() SET r.weight = 0",
-        "MATCH (n) RETURN n; MATCH (n) DETACH DELETE n",
-        "DROP TABLE IsA",
-        "DROP INDEX kee_Word_name",
-        "CREATE USER guest SET PASSWORD 'long enough'",
-        "COPY (MATCH (n) RETURN n.name) TO 'copy.csv'",
-        "MATCH (n RETURN",
-        "",
-    ],
-)
-def test_a_query_that_writes_or_is_broken_is_refused(cli, ingest, tmp_path, monkeypatch, cypher):
+REFUSED = [
+    "CREATE (:Word {name: 'new'})",
+    "MATCH (n) DETACH DELETE n",
+    "MATCH ()-[r:IsA]->() SET r.weight = 0",
+    "MATCH (n) RETURN n; MATCH (n) DETACH DELETE n",
+    "DROP TABLE IsA",
+    "DROP INDEX kee_Word_name",
+    "CREATE USER guest SET PASSWORD 'long enough'",
+    "COPY (MATCH (n) RETURN n.name) TO 'copy.csv'",
+    "MATCH (n RETURN",
+    "",
+]
+
+
+def test_a_query_that_writes_or_is_broken_is_refused(cli, workspace, ingest, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ingest("pets", "cat,IsA,pet,2")
-    cli.error("query", cypher)
+    for cypher in REFUSED:
+        with pytest.raises(KeeError):
+            workspace.query(cypher)
+    assert "only queries that read" in cli.error("query", REFUSED[0])
     assert cli.json("query", "MATCH ()-[r]->() RETURN r.weight AS weight") == [{"weight": 2}]
-    assert cli.json("query", "MATCH (n:Word) RETURN count(*) AS words") == [{"words": 2}]
+    assert workspace.query("MATCH (n:Word) RETURN count(*) AS words") == [{"words": 2}]
     assert not (tmp_path / "copy.csv").exists()
+
+
+def test_a_query_from_a_word_processor_finds_its_words(workspace, ingest):
+    ingest("food", "café,IsA,place")
+    typed = "MATCH\u00a0(a {name: ‘cafe\u0301’})-->(b) RETURN b.name AS name"
+    assert workspace.query(typed) == [{"name": "place"}]
