@@ -1,13 +1,17 @@
 """The `kee` program."""
 
+import gc
 import signal
 
 
 def run() -> None:
     # Until click can word a Ctrl-C, Python would print the imports under way as a traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.disable()  # what the imports make lives to the end, so no collection need look at it
     from kee.cli import main
 
+    gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGINT, handler)
     main(prog_name="kee")
 

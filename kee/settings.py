@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 from kee.errors import KeeError, check_text
 from kee.files import DEFAULT_ENCODING
 from kee.limits import MAX_TRAINED_DIM
+from kee.storage import home_path
 
 DEFAULT_WORKSPACE = "kee-workspace"
 DEFAULT_MODEL = "default"
@@ -24,7 +25,8 @@ def setting(
     default: Value, meaning: str, *, within: tuple[float, float] | None = None, among: tuple[str, ...] = ()
 ) -> Value:
     metadata = {"meaning": meaning, "within": within, "among": among, "all_cores": type(default) is _Cores}
-    return field(default=plain_value(default), metadata=metadata)
+    plain: Value = plain_value(default)
+    return field(default=plain, metadata=metadata)
 
 
 class _Cores(int):
@@ -66,10 +68,15 @@ def plain_value(value: Any) -> Any:
     return value
 
 
+def home_expanded(text: str) -> str:
+    """Absolute, so that no library takes Word's ~$draft.txt for a user's home."""
+    return str(home_path(text).absolute()) if text.startswith("~") else text
+
+
 def _checked(entry: "Field[Any]", given: Any) -> Any:
     name, kind = entry.name.replace("_", "-"), type(entry.default)
     within, among = entry.metadata["within"], entry.metadata["among"]
-    value = os.fsdecode(given) if isinstance(given, os.PathLike) else plain_value(given)
+    value: Any = os.fsdecode(given) if isinstance(given, os.PathLike) else plain_value(given)
     if type(value) is not kind and (kind, type(value)) != (float, int):
         example = "text" if entry.default == "" else f"a value like {entry.default!r}"
         raise KeeError(f"{name} is {given!r:.60}. Give {example}.")
@@ -83,7 +90,7 @@ def _checked(entry: "Field[Any]", given: Any) -> Any:
         raise KeeError(f"{name} is {value!r:.60}. Choose from {', '.join(among)}.")
     if "\0" in value:
         raise KeeError(f"{name} holds a NUL character. Remove it.")
-    return value.strip().lower() if among else check_text(name, value)
+    return value.strip().lower() if among else home_expanded(check_text(name, value))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,11 @@ STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 TOO_DEEP = f"It nests over {MAX_NESTING} levels deep. Check that this is the right file."
 
 _SUSPECT = re.compile("[“”„‘’\xa0\u202f`]")
-_CURLY = r"""“(?:[^“”\n]++|“[^“”\n]*+”)*+”|[„”“][^„“”\n]*+[“”"]|[‘’](?:[^‘’\n]++|(?<=\w)’(?=\w))*+’"""
+_CURLY = (
+    r"“(?:[^“”\n]++|“[^“”\n]*+”)*+”"  # which may quote in its turn
+    r'|[„”“][^„“”\n]*+[“”"]'
+    r"|(?<!\w)[‘’](?:[^‘’\n]++|(?<=\w)’(?=\w))*+’"
+)
 _CYPHER_TEXT = rf"{STRING}|'(?:[^'\\\n]++|\\.)*+'?|`(?!``)[^`\n]++`|//.*+|(?s:/\*.*?(?:\*/|\Z))"
 
 

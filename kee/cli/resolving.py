@@ -57,9 +57,11 @@ def _print_json(results: Iterator[Resolution]) -> None:
     """One document, written as the results come, with one on each line."""
     lines = map(as_json, results)
     click.echo('{"texts": [\n' + next(lines, ""), nl=False)
-    for line in lines:
-        click.echo(f",\n{line}", nl=False)
-    click.echo("\n]}")
+    try:
+        for line in lines:
+            click.echo(f",\n{line}", nl=False)
+    finally:  # a fault or a Ctrl-C leaves the results so far readable
+        click.echo("\n]}")
 
 
 @command(_show)

@@ -1,5 +1,7 @@
 from collections.abc import Iterable, Sequence
 
+from kee.cli.terminal import one_line
+
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Aligned plain text. Numbers stand to the right, and nothing is cut or read as markup."""
@@ -21,4 +23,5 @@ def _cell(value: object) -> str:
         return f"{value:.3f}"
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}"
-    return "" if value is None else str(value)
+    text = "" if value is None else str(value)
+    return text if text.isprintable() else one_line(text)

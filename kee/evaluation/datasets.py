@@ -42,7 +42,7 @@ class DataSource:
             return self.dataset
         from kee.evaluation.similarity import read_similarity
 
-        if self.path.is_dir() or self._start.lower().startswith("#begin") or self.name == "litbank":
+        if self.path.is_dir() or self._start.lower().startswith("#begin") or self.name.lower() == "litbank":
             raise KeeError(
                 f"{self.path} is not a file of problems or word pairs. CoNLL data is for `kee fit`."
             )

@@ -21,7 +21,9 @@ def read_gap(path: Path, encoding: str) -> Dataset[PronounProblem]:
 
     texts = [Column(name) for name in ("text", "pronoun", "a", "b")]
     marks = [Column(f"{name}-coref", f"{name}coref") for name in "ab"]
-    offsets = [Column(f"{name}-offset", f"{name}offset", numeric=True) for name in ("pronoun", "a", "b")]
+    offsets = [
+        Column(f"{name}-offset", f"{name}offset", numeric=True, whole=True) for name in ("pronoun", "a", "b")
+    ]
     needed = [*texts, *marks, *offsets]
     sheet = Sheet(path, encoding, spaces=False)
     header = sheet.header(needed)
@@ -34,8 +36,8 @@ def read_gap(path: Path, encoding: str) -> Dataset[PronounProblem]:
         with prefixed(f"{path}, line {line}"):
             text = PlainText(row["text"])
             (start, end), *spans = (_span(text, row, name) for name in ("pronoun", "a", "b"))
-            place, names = (text.text, text.text[start:end], start), (plain(row["a"]), plain(row["b"]))
-            problems.append(PronounProblem(plain(row["id"] or str(number)), *place, names, tuple(spans)))
+            place, pair = (text.text, text.text[start:end], start), (plain(row["a"]), plain(row["b"]))
+            problems.append(PronounProblem(plain(row["id"] or str(number)), *place, pair, tuple(spans)))
             answers.append(_answer(row))
     return Dataset(problems, answers)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,7 +75,7 @@ class Bootstrap:
     def of_correlation(cls, cosines: Numbers, scores: Numbers) -> "Bootstrap":
         """`cosines` is (seeds, pairs)."""
         runs, people = [_levels(run) for run in cosines], _levels(scores)
-        samples = np.arange(len(people)), *_samples(len(people))
+        samples = chain([np.arange(len(people))], _samples(len(people)))
         found = np.array([[_correlation(run[at], people[at]) for run in runs] for at in samples], float)
         return cls._over_seeds(found[0], found[1:])
 

@@ -1,6 +1,6 @@
 """Twins: two problems with the same candidates, in which a few changed words change the answer."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import replace
 
 from kee.problems import Dataset, PronounProblem
@@ -17,14 +17,14 @@ _FEWEST = 0.1
 
 def with_twins(dataset: Dataset[PronounProblem]) -> Dataset[PronounProblem]:
     words = [frozenset(tokenise(problem.text)) for problem in dataset.problems]
-    unpaired: dict[frozenset[str], list[tuple[int, str]]] = defaultdict(list)
+    unpaired: dict[frozenset[str], deque[tuple[int, str]]] = defaultdict(lambda: deque(maxlen=_LOOK_BACK))
     twins = []
     for one, (problem, answer) in enumerate(zip(dataset.problems, dataset.answers, strict=True)):
         if answer is None:
             continue
         names = [" ".join(w for w in tokenise(name) if w not in DETERMINERS) for name in problem.candidates]
         waiting = unpaired[frozenset(names)]
-        for other, right in reversed(waiting[-_LOOK_BACK:]):
+        for other, right in reversed(waiting):
             needed = _ALIKE_AS_NEIGHBOURS if other == one - 1 else _ALIKE
             alike = len(words[one] & words[other]) >= needed * min(len(words[one]), len(words[other]))
             if alike and right != names[answer] and problem.text != dataset.problems[other].text:

@@ -10,7 +10,7 @@ from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
 from kee.errors import KeeError, check_text, system_faults
-from kee.settings import plain_value
+from kee.settings import home_expanded, plain_value
 
 Class = TypeVar("Class", bound=type)
 
@@ -130,6 +130,4 @@ def _checked_path(name: str, path: Any) -> str | Path:
         usable = False
     if not text or not usable:
         raise KeeError(f"{name} is {text!r:.60}, which cannot name a file. Give a path.")
-    if text.startswith("~"):  # Path.expanduser raises where no such user exists, as for Word's ~$draft.txt
-        text = os.path.abspath(os.path.expanduser(text))  # noqa: PTH100, PTH111
-    return text if isinstance(path, str) else Path(text)
+    return home_expanded(text) if isinstance(path, str) else Path(home_expanded(text))

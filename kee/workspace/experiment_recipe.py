@@ -1,6 +1,5 @@
 """An experiment's TOML recipe: the axes of its grid, checked whole before any work starts."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike as OsPath
@@ -125,7 +124,8 @@ def read_grid(
             evaluate,
             _published(sections, evaluate, list(knowledge)),
         )
-    if (cells := math.prod(map(len, (grid.corpora, grid.knowledge, grid.presets, grid.seeds)))) > MAX_CELLS:
+    cells = len(grid.corpora) * len(grid.knowledge) * len(grid.presets) * len(grid.seeds)
+    if cells > MAX_CELLS:
         raise KeeError(f"{recipe} makes {cells:,} cells. Give at most {MAX_CELLS:,}, or split it.")
     check_keys(map(str.lower, sources), list(grid.ingest), "knowledge base")
     given = {kb.lower(): replace(grid.ingest[kb.lower()], source=path) for kb, path in sources.items()}

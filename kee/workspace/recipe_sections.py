@@ -15,6 +15,7 @@ from kee.graph.settings import PUBLIC_BASES, WORDNET
 from kee.ingest.settings import IngestSettings
 from kee.settings import Settings, check_keys
 from kee.solvers.settings import SOLVERS
+from kee.storage import home_path
 from kee.workspace.constraints import Knowledge
 
 _BUNDLED_FOLDER = Path(__file__).parents[1] / "data" / "recipes"
@@ -88,15 +89,14 @@ class RecipeFile:
 
         The current folder plays no part, so a recipe means the same wherever it is run from.
         """
-        # Path.expanduser raises where no such user exists.
-        path = gensim_sample(name) or self.folder / os.path.expanduser(name)  # noqa: PTH111
+        path = gensim_sample(name) or self.folder / home_path(name)
         if name.lower() in (bundled, *CATALOGUE) and not path.is_file():
             return name.lower()
         # A recipe from Windows has backslashes, and files from macOS have decomposed accents.
         slashed = name.replace("\\", "/")
         spellings = (os.fsdecode(unicodedata.normalize(form, slashed).encode()) for form in ("NFC", "NFD"))
         for place in (path, *(self.folder / spelling for spelling in spellings)):
-            if place.exists():
+            if os.path.exists(place):  # noqa: PTH110 (Path's raises for too long a name)
                 return place
         if found := in_data_folder(slashed):
             return found.absolute()

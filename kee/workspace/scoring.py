@@ -98,7 +98,9 @@ class ScoringStage(SolvingStage, PathStage):
         if not isinstance(content, Dataset):
             from kee.evaluation.similarity import score_similarity
 
-            return score_similarity(self.vectors(entrant.model), content, names=(entrant.model, source.name))
+            return score_similarity(
+                self._kept_vectors(entrant.model), content, names=(entrant.model, source.name)
+            )
         from kee.evaluation.accuracy import score_predictions
 
         assert entrant.solver
@@ -130,7 +132,7 @@ class ScoringStage(SolvingStage, PathStage):
 
         solver, model = getattr(results[0], "solver", None), results[0].model
         notes, blind = [], solver in _WITHOUT_KNOWLEDGE
-        vectors = self.vectors(model) if not blind and self._model_file(model).exists() else None
+        vectors = self._kept_vectors(model) if not blind and self._model_file(model).exists() else None
         with ExitStack() as stack:
             kbs = self._chosen_kbs("all")
             finder = stack.enter_context(self.path_finder()) if kbs else None

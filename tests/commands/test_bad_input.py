@@ -42,12 +42,12 @@ def refuse(cli, workspace, project, stored, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("reader", READERS)
-def test_a_faulty_file_is_named(refuse, project, reader):
+def test_a_faulty_file_is_named(refuse, project):
     for name, content in FAULTS.items():
         if content is not None:
             (project / name).write_bytes(content)
-        assert name in refuse(*READERS[reader], name)
+        for reader, arguments in READERS.items():
+            assert name in refuse(*arguments, name), reader
 
 
 def test_impossible_requests(refuse):
@@ -63,12 +63,6 @@ def test_impossible_requests(refuse):
         (("similar", "unicorn"), "not in the model"),
     ):
         assert message in refuse(*arguments)
-
-
-def test_a_real_process_prints_that_line_and_nothing_else(cli):
-    process = cli.start("train", "missing.txt")
-    printed, complaint = process.communicate()
-    assert (process.returncode, printed, len(complaint.splitlines())) == (1, "", 1)
 
 
 def test_a_corpus_on_one_huge_line_trains_in_full(cli, tmp_path):

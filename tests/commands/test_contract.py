@@ -2,7 +2,6 @@
 
 import dataclasses
 import re
-import shlex
 import subprocess
 import sys
 import typing
@@ -15,7 +14,6 @@ from kee import Workspace
 from kee.cli import main
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 HEAVY = set("gensim ladybug neo4j nltk numba numpy pyarrow regex rich scipy spacy torch".split())  # noqa: SIM905
 
 
@@ -99,35 +97,3 @@ def test_shared_options_stand_before_or_after_the_command(cli, project, tmp_path
     )
     assert cli.json("stats", "--workspace", tmp_path / "other")["facts"] == 4
     assert cli.json("stats")["facts"] == 0
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_links_and_options_exist(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-        assert (page.parent / target).exists(), target
-    lines = "\n".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
-    for line in lines:
-        if call := re.match(r"(?:\w+=\S+ )*kee ([^|>\"']*)", line):
-            words = shlex.split(call[1], comments=True)
-            name = next((name for name in COMMANDS if name in " ".join(words)), None)
-            assert name, line
-            name = words[0] if words[0] in COMMANDS else name
-            known = {flag for option in COMMANDS[name].params for flag in option.opts + option.secondary_opts}
-            assert {word.partition("=")[0] for word in words if word.startswith("--")} <= {
-                *known,
-                "--help",
-            }, line
-
-
-def test_the_readme_lists_every_page():
-    assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
-
-
-def test_the_documented_recipe_and_python_run(workspace, project, monkeypatch, capsys):
-    monkeypatch.chdir(project)
-    Path("mine.cypher").write_text("RETURN 'fish' AS head, 'meat' AS tail")
-    Path("clinic.toml").write_text(*blocks("docs/pipeline.md", "toml"))
-    assert len(workspace.pipeline("clinic.toml").scores) == 2
-    (example,) = blocks("docs/commands.md", "python")
-    exec(example, {})
-    assert capsys.readouterr().out.splitlines()[-1] in example

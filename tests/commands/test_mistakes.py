@@ -60,6 +60,13 @@ CALLS = {
     "stats": {},
     "train": {"corpus": ["corpus.txt"], "kb": "none", "model": "new", "dim": 2, "epochs": 1, "threads": 1},
 }
+OTHER_SOLVERS = [
+    ("fit", {"solver": "reader", "dataset": ["stories.jsonl"]}, ()),
+    ("fit", {"solver": "lm", "hidden": [], "backbone": "folder"}, ("backbone", "device")),
+    ("answer", {"solver": "lm-reader", "backbone": "folder"}, ("backbone", "device")),
+    ("resolve", {"solver": "hybrid", "backbone": "folder"}, ("backbone", "device")),
+    ("evaluate", {"solver": "ussm", "dataset": "starter"}, ("against", "model", "report")),
+]
 METHODS = {name.replace(" ", "_"): call for name, call in CALLS.items()} | {
     "fit_is_current": CALLS["fit"],
     "ingest_is_current": CALLS["ingest"],
@@ -71,7 +78,17 @@ METHODS = {name.replace(" ", "_"): call for name, call in CALLS.items()} | {
 
 NEVER_A_NUMBER = ["", "x", "nan", "inf", "1,5", "-7"]
 NUMBERS = [*NEVER_A_NUMBER, "0", "9" * 30, "1e308"]
-PLACES = ["absent/a.txt", "folder", "corpus.txt", "corpus.txt/a", "locked/a", "loop", "broken", "~nobody$/a"]
+PLACES = [
+    "absent/a.txt",
+    "folder",
+    "corpus.txt",
+    "corpus.txt/a",
+    "locked/a",
+    "loop",
+    "broken",
+    "secret",
+    "~nobody$/a",
+]
 TEXTS = ["", " ", "..", "caf\udce9", "x" * 5000, "a\nb", "😀", "a,b=c", "%s {0} '\"\\*[", "hex", *PLACES]
 OBJECTS = [None, True, 0, -1, 10**30, 1.5, float("nan"), np.int64(2), b"cat", "", "a\0b", "\ud83d", object()]
 OBJECTS += [Path("corpus.txt"), Path("folder"), [], [None], ["cat", 1], {"cat"}, {"cat": None}, {1: 1}]
@@ -110,6 +127,7 @@ def desk(prepared, tmp_path, monkeypatch):
 
     monkeypatch.chdir(shutil.copytree(prepared, tmp_path / "desk"))
     Path("locked").mkdir(0o500)
+    Path("secret").touch(0)
     Path("loop").symlink_to("loop")
     Path("broken").symlink_to("absent/b")
     monkeypatch.setattr(socket.socket, "connect", refuse)
@@ -124,7 +142,7 @@ def stored():
     return {path: path.read_bytes() for one in patterns for path in Path("kee-workspace").glob(one)}
 
 
-def run(name, call):
+def run(name, call, as_json=True):
     """The exit status. `call` holds the values by the names of click's parameters."""
     options, arguments = [], []
     for parameter in COMMANDS[name].params:
@@ -138,13 +156,16 @@ def run(name, call):
                 options.append(f"{parameter.opts[0]}={one}")
     before = stored()
     result = CliRunner().invoke(
-        main, [*name.split(), "--json", *options, "--", *arguments], prog_name="kee", catch_exceptions=False
+        main,
+        [*name.split(), *["--json"] * as_json, *options, "--", *arguments],
+        prog_name="kee",
+        catch_exceptions=False,
     )
     if result.exit_code:
         line = result.stderr.splitlines()[-1]
         assert line.startswith("Error: ") and len(line) < 1100 and not result.stdout, result.output
         assert stored() == before, line
-    else:
+    elif as_json:
         json.loads(result.stdout, parse_constant=pytest.fail)
     return result.exit_code
 
@@ -171,17 +192,23 @@ def sweep(attempt, call, cases):
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_any_value_of_any_option(name):
+@pytest.mark.parametrize(
+    ("name", "change", "only"),
+    [*((name, {}, ()) for name in COMMANDS), *OTHER_SOLVERS],
+    ids=[*COMMANDS, *(f"{name} {change['solver']}" for name, change, _ in OTHER_SOLVERS)],
+)
+def test_any_value_of_any_option(name, change, only):
+    call, chance = CALLS[name] | change, random.Random(0)
     options = [one for one in COMMANDS[name].params if not getattr(one, "is_flag", False)]
+    options = [one for one in options if one.name in only or not only]
     numeric = {one.name for one in options if one.type in (click.INT, click.FLOAT)}
 
     def attempt(key, value):
-        status = run(name, {**CALLS[name], key: value})
+        status = run(name, call | {key: value}, as_json=chance.random() < 0.5)
         assert status or key not in numeric or value not in NEVER_A_NUMBER, "accepted"
 
     cases = [(one.name, value) for one in options for value in (NUMBERS if one.name in numeric else TEXTS)]
-    sweep(attempt, CALLS[name], cases)
+    sweep(attempt, call, cases)
 
 
 @pytest.mark.parametrize("name", [name for name in dir(Workspace) if not name.startswith("_")])
@@ -219,6 +246,15 @@ def test_the_calls_that_are_varied_succeed_in_a_folder_of_any_name(name):
         return str(folder / value) if value in (*FILES, "out.txt") else value
 
     assert run(name, {key: moved(value) for key, value in CALLS[name].items()}) == 0
+
+
+@pytest.mark.parametrize("variable", ["KEE_DATA", "KEE_GRAPH", "KEE_WORKSPACE"])
+def test_any_value_of_any_variable(variable, monkeypatch):
+    def attempt(name, value):
+        monkeypatch.setenv(variable, value)
+        run(name, CALLS[name] | {"dataset": "absent.tsv"})
+
+    sweep(attempt, {}, [(name, value) for name in ("evaluate", "ingest", "paths") for value in TEXTS])
 
 
 @pytest.mark.parametrize(

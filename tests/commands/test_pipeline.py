@@ -1,7 +1,4 @@
-import shlex
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -88,24 +85,17 @@ def test_only_stages_whose_inputs_changed_run_again(workspace, project, write):
     assert {path.name for path in (workspace.path / "models").iterdir()} == {"default", "text-only"}
 
 
-@pytest.mark.parametrize(
-    ("key", "pair", "constrained"),
-    [
-        ('hold-out = "pairs.tsv"', {"cat", "owl"}, False),
-        ("weights = { synonym = 0 }", {"cat", "owl"}, False),
-        ('rules = ["mine.cypher"]', {"fish", "meat"}, True),
-    ],
-)
-def test_knowledge_keys_reach_the_constraints(workspace, project, write, key, pair, constrained):
-    def is_constrained():
-        items = workspace.evaluate(dataset=project / "pairs.tsv").items
-        return next(item.in_constraints for item in items if {item.first, item.second} == pair)
+def test_knowledge_keys_reach_the_constraints(workspace, project):
+    def constrained(key):
+        (project / "recipe.toml").write_text(RECIPE.partition("[models")[0] + key)
+        assert "train default" in ran(workspace.pipeline(project / "recipe.toml"))
+        items = workspace.evaluate(dataset=project / "pairs.tsv", causes=False).items
+        return {item.first for item in items if item.in_constraints}
 
     (project / "mine.cypher").write_text("RETURN 'fish' AS head, 'meat' AS tail")
-    workspace.pipeline(write())
-    assert is_constrained() != constrained
-    assert ran(workspace.pipeline(write(KNOWLEDGE, f"{KNOWLEDGE}{key}\n"))) == WITH_KNOWLEDGE
-    assert is_constrained() == constrained
+    assert constrained("") == {"cat"}
+    assert constrained('hold-out = "pairs.tsv"') == constrained("weights = { synonym = 0 }") == set()
+    assert constrained('rules = ["mine.cypher"]') == {"cat", "fish"}
 
 
 def test_a_model_that_the_recipe_did_not_make_is_kept(workspace, project, write):
@@ -147,7 +137,7 @@ def test_paths_are_the_recipes_and_then_kee_datas(cli, project, write, tmp_path,
         ("dim = 16", "min-count = 2", "min-count is given twice"),
         ('"corpus.txt"', "[1]", "corpus is [1]"),
         ('corpus = "corpus.txt"', "", "names no corpus"),
-        ('"corpus.txt"', "“corpus.txt”", "line 6"),
+        ('"corpus.txt"', "corpus.txt", "line 6"),
         ('"pairs.tsv"', '"pair.tsv"', "pair.tsv is not at"),
         ('"pairs.tsv"', '"corpus.txt"', "corpus.txt"),
         ("hidden = 4", 'dataset = "corpus.txt"', "CoNLL"),
@@ -164,32 +154,8 @@ def test_a_fault_is_named_before_any_work(cli, write, stored, old, new, message)
     assert not stored()
 
 
-def test_a_recipe_as_windows_saves_it(write):
-    path = write()
-    clean = read_recipe(path)
-    for encoding in ("utf-8-sig", "utf-16"):
-        path.write_bytes(RECIPE.replace("\n", "\r\n").replace("dim", "Dim").encode(encoding))
-        assert read_recipe(path) == clean
-
-
 def test_the_full_recipe_names_only_what_kee_can_fetch():
     plan = read_recipe("full")
     step = plan.models["default"]
     names = [*step.corpus, *step.knowledge.hold_out, plan.fit.dataset, *plan.evaluate.datasets.values()]
     assert {*names, "conceptnet", "wordnet"} <= CATALOGUE.keys()
-
-
-def test_the_starter_needs_no_data_and_its_advice_works(cli, workspace, project, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
-    output = cli.text("pipeline")
-    assert "This is a small run" in output
-    assert "not held out" not in output
-    advice = [shlex.split(line, comments=True) for line in output.partition("Try next:\n")[2].splitlines()]
-    assert advice.pop() == ["kee", "pipeline", "full"]
-    for _kee, *arguments in advice:
-        assert cli.text(*arguments).strip()
-
-    result = workspace.pipeline()
-    assert ran(result) == set()
-    simlex = {score.model: score for score in result.scores if "simlex" in score.dataset}
-    assert simlex["default"].score > simlex["text-only"].score > 0

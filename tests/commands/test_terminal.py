@@ -11,6 +11,11 @@ import pytest
 RESOLVE = [sys.executable, "-m", "kee", "resolve", "--solver", "salience"]
 
 
+@pytest.fixture(autouse=True)
+def _buffered(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
 def run(*arguments, **options):
     done = subprocess.run([*RESOLVE, *arguments], stderr=subprocess.PIPE, text=True, **options)
     return done.returncode, done.stderr.splitlines()

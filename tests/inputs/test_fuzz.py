@@ -6,9 +6,10 @@ import re
 import tomllib
 import unicodedata
 from contextlib import suppress
+from dataclasses import asdict
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from inputs.samples import SAMPLES
 
@@ -54,6 +55,49 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=3),
     max_leaves=5,
 )
+
+
+ANY_VALUE = st.sampled_from(
+    [
+        0,
+        -1,
+        2,
+        10**30,
+        0.5,
+        True,
+        "",
+        " ",
+        "all",
+        "starter",
+        "..",
+        "a" * 300,
+        "~x",
+        "\0",
+        [],
+        [1],
+        ["a", "a"],
+        [[]],
+    ]
+) | st.dictionaries(st.sampled_from(["", "kb", "nkam", "dev", "source"]), VALUES, max_size=2)
+PLACES = [
+    "",
+    "ingest.own.",
+    "train.",
+    "models.a.",
+    "fit.",
+    "fit.reader.",
+    "evaluate.",
+    "knowledge.a.",
+    "published.",
+]
+KEYS = """note ingest train models fit evaluate seeds presets corpora knowledge published source corpus kb
+    hold-out rules weights dim encoding solver solvers dataset datasets device dev shuffled starter"""
+
+
+def as_toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {as_toml(one)}" for key, one in value.items()) + "}"
+    return json.dumps(value)
 
 
 def edited(text, edits):
@@ -133,3 +177,41 @@ def test_any_text_is_resolved_and_rewritten(text, candidates, asked):
             assert one.start is None or text[one.start : one.end] == one.text
     first = min((one.start for one in result.pronouns if one.antecedent), default=len(text))
     assert result.rewritten.startswith(text[:first])
+
+
+@pytest.mark.parametrize("name", ["pipeline", "grid"])
+@fuzzed
+@given(place=st.sampled_from(PLACES), key=st.sampled_from(KEYS.split()), value=ANY_VALUE)
+@example(place="train.", key="hold-out", value="a" * 300)
+def test_any_value_under_any_key_of_a_recipe(saved, name, place, key, value):
+    text, read = SAMPLES[name]
+    table = document = tomllib.loads(text)
+    for section in place.split(".")[:-1]:
+        table = table.setdefault(section, {})
+    table[key] = value
+    with suppress(KeeError):
+        read(saved("\n".join(f"{key} = {as_toml(one)}" for key, one in document.items())))
+
+
+@pytest.mark.parametrize("name", ["pronouns", "questions", "winogrande", "batch"])
+@fuzzed
+@given(place=st.integers(0, 5), value=ANY_VALUE | st.none() | PROSE)
+def test_any_value_under_any_key_of_a_problem(saved, name, place, value):
+    text, read = SAMPLES[name]
+    item = json.loads(text.splitlines()[0])
+    with suppress(KeeError):
+        read(saved(json.dumps(item | {list(item)[place % len(item)]: value})))
+
+
+@settings(max_examples=fuzzed.max_examples // 6)
+@given(st.lists(st.tuples(PROSE, PROSE, st.lists(PROSE, min_size=2, max_size=3)), min_size=1, max_size=3))
+def test_any_problems_are_scored_and_reported(saved, parts):
+    items = [
+        {"text": f"{left} it {right}", "pronoun": "it", "offset": len(left) + 1, "answer": 0}
+        | {"candidates": [f"{name} a{number}" for number, name in enumerate(names)]}
+        for left, right, names in parts
+    ]
+    path = saved("\n".join(map(json.dumps, items)))
+    result = Workspace(path.with_name("empty")).evaluate("salience", path, report=path.with_name("page.html"))
+    assert result.total == len(items)
+    json.dumps([asdict(item) for item in result.items], allow_nan=False)

@@ -73,7 +73,7 @@ def test_cells_are_reused_until_an_input_changes(workspace, study, tmp_path):
 
 
 def test_a_killed_run_goes_on_and_gives_the_numbers_of_a_fresh_one(cli, workspace, study, tmp_path):
-    recipe, out = study(seeds=3), tmp_path / "out"
+    recipe, out = study('[knowledge]\nplain = "none"', seeds=3), tmp_path / "out"
     with cli.start("experiment", recipe, "--out", out, "--jobs", 2) as process:
         while process.poll() is None and not any("cosine" in f.read_text() for f in out.glob("cells/[!.]*")):
             time.sleep(0.01)
