@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -145,9 +146,21 @@ def merge(facts: pa.Table, skipped: Counter[str] | None = None, keep_loops: bool
     turned = pc.and_(pc.is_in(facts["relation"], pa.array(sorted(SYMMETRIC))), pc.greater(head, tail))
     for name, values in (("head", pc.if_else(turned, tail, head)), ("tail", pc.if_else(turned, head, tail))):
         facts = facts.set_column(FACT_SCHEMA.get_field_index(name), name, values)
-    merged = facts.group_by(IDENTITY, use_threads=False).aggregate([("weight", "max"), ("count", "sum")])
+    # Grouping by numbers takes a fraction of the memory that grouping by seven strings does.
+    codes = {name: pc.index_in(facts[name], pc.unique(facts[name])) for name in IDENTITY}
+    coded = pa.table(
+        {**codes, "row": np.arange(len(facts)), "weight": facts["weight"], "count": facts["count"]}
+    )
+    totals = [("row", "min"), ("weight", "max"), ("count", "sum")]
+    groups = (
+        coded.group_by(IDENTITY, use_threads=False)
+        .aggregate(totals)
+        .drop_columns(IDENTITY)
+        .sort_by("row_min")
+    )
+    merged = facts.select(IDENTITY).take(groups["row_min"])
+    merged = merged.append_column("weight", groups["weight_max"]).append_column("count", groups["count_sum"])
     skipped["duplicate"] += len(facts) - len(merged)
-    merged = merged.rename_columns({"weight_max": "weight", "count_sum": "count"})
     return Reading(merged.select(FACT_SCHEMA.names), rows, +skipped)
 
 

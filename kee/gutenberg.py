@@ -10,8 +10,8 @@ _NAME = r"Project\s+Gutenberg"
 _HEADER = rf"(?:The\s+)?{_NAME}.{{0,10000}}?{_START}|{_START}"
 _LICENCE = (
     rf"(?:End\s+of\s+(?:the\s+)?{_NAME}[^*]{{0,300}})?{_END}"
-    rf"(?:(?:(?!{_START}).){{0,30000}}?about\s+new\s+eBooks\."
-    rf"|(?=.{{0,1000}}Gutenberg).{{0,30000}}?(?={_START}|\Z))?"
+    rf"(?:(?:(?!{_START}|{_END}).){{0,30000}}?about\s+new\s+eBooks\."
+    rf"|(?=.{{0,1000}}Gutenberg).{{0,30000}}?(?={_START}|{_END}|\Z))?"
 )
 _OPENING = re.compile(rf"(?is).{{0,300}}?(?:{_HEADER})")
 _BOILERPLATE = re.compile(rf"(?is)(?=[etp*])(?:{_LICENCE}|{_HEADER})")

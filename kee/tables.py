@@ -18,6 +18,7 @@ from kee.table_rows import SAMPLE_ROWS, Row, Rows
 from kee.text import normalise
 
 _TITLE_LINES = 20
+_HEADINGS = 500  # a row of synonyms may be far wider than any header
 _BATCH_ROWS = 500  # few enough to be freed before Python's collector looks at them
 _NO_VALUE = re.compile(r"(?i)n/?a|nan|null|none|inf|[\W\d]*|[\d#].*|.* [\d.,]+")
 
@@ -70,7 +71,7 @@ class Sheet:
         """The row near the top that names the most columns, and all the required ones that hold text."""
         best, most = None, 0
         for line, cells in [*self.top[:_TITLE_LINES], *self._leading_comments(columns)]:
-            named = [column for column in columns if any(map(column.is_headed, cells))]
+            named = [column for column in columns if any(map(column.is_headed, cells[:_HEADINGS]))]
             whole = all(column in named for column in columns if column.required and not column.numeric)
             if whole and len(named) > most and not any(map(is_number, cells)):
                 best, most = (line, cells), len(named)

@@ -62,13 +62,15 @@ def own_reading(facts: pa.Table, skipped: Counter[str], cased: bool) -> Reading:
     names_once = pa.array([spellings.setdefault(name.casefold(), name) for name in names], pa.string())
     head, tail = (_spelled(facts[end], cased) for end in ("head", "tail"))
     facts = make_facts(head, names_once.take(relations.indices), tail, weight=facts["weight"])
-    named = facts.filter((pc.field("head") != "") & (pc.field("tail") != "") & (pc.field("relation") != ""))
-    # A word as its own antonym is a mistake that `kee audit` should show, so it stays.
-    kept = named.filter((pc.field("head") != pc.field("tail")) | (pc.field("relation") == ANTONYM))
-    dropped = Counter(
-        {"empty term": len(facts) - len(named), "same word at both ends": len(named) - len(kept)}
+    named = pc.and_(
+        pc.and_(pc.not_equal(head, ""), pc.not_equal(tail, "")), pc.not_equal(facts["relation"], "")
     )
-    return merge(kept, skipped + dropped, keep_loops=True)
+    # A word as its own antonym is a mistake that `kee audit` should show, so it stays.
+    kept = pc.and_(named, pc.or_(pc.not_equal(head, tail), pc.equal(facts["relation"], ANTONYM)))
+    total, named_count = len(facts), pc.sum(named, min_count=0).as_py()
+    facts = facts.filter(kept)
+    dropped = Counter({"empty term": total - named_count, "same word at both ends": named_count - len(facts)})
+    return merge(facts, skipped + dropped, keep_loops=True)
 
 
 def _spelled(terms: pa.ChunkedArray, cased: bool) -> pa.Array:
