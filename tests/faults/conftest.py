@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from faults.harness import SMALL_DISK, count  # noqa: F401
+from faults.harness import SMALL_DISK
 from releases.make import HERE, TRAIN
 from releases.make import run as run_here
 

@@ -1,6 +1,7 @@
 """Commands run in forks of this process, where a case costs no imports, and what they leave on disk."""
 
 import ctypes
+import gc
 import hashlib
 import json
 import os
@@ -13,13 +14,11 @@ import sys
 import time
 import traceback
 import warnings
-from collections import Counter
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-import pytest
 
 from kee import Workspace
 from kee.cli import main
@@ -31,15 +30,6 @@ SMALL_DISK = os.environ.get("KEE_TEST_SMALL_DISK")
 """A file system of a few megabytes, such as a tmpfs, to fill. Without one, a file's size is capped."""
 EDGES = "MATCH (a)-[r]->(b) RETURN r.kb AS kb, a.name AS head, type(r) AS relation, b.name AS tail"
 _CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.chmod", "shutil.rmtree", "sqlite3.connect"}
-
-
-@pytest.fixture
-def count(record_property):
-    """Reports how many cases of each kind a campaign ran, in the file that --junitxml names."""
-    counts = Counter()
-    yield lambda kind: counts.update([kind])
-    for kind, number in counts.items():
-        record_property(kind, number)
 
 
 @dataclass
@@ -57,10 +47,9 @@ class Outcome:
         """The one line that it ended with."""
         assert self.code == 1, (self.code, self.errors)
         assert "Traceback" not in self.errors, self.errors
-        assert [line for line in self.errors.splitlines() if line.startswith("Error")] == [
-            line := self.errors.splitlines()[-1]
-        ]
-        return line
+        lines = self.errors.splitlines()
+        assert [line for line in lines if line.startswith("Error")] == lines[-1:], self.errors
+        return lines[-1]
 
 
 class Fork:
@@ -95,6 +84,7 @@ class Fork:
 
 def _run(command, prepare, pipes):
     try:
+        gc.freeze()  # a collection would copy every page of the parent
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(300)  # a lock that lingers fails the test, where it would hang it
         for number, (name, pipe) in enumerate(zip(("stdout", "stderr"), pipes, strict=True), 1):

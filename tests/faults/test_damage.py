@@ -1,4 +1,4 @@
-"""Any stored file, cut short, changed or deleted: the earlier answer or one clear line, never another."""
+"""Any stored file, cut short, changed or emptied: the earlier answer or one clear line, never another."""
 
 import json
 import random
@@ -13,18 +13,21 @@ from releases.make import LM, READER, TRAIN
 from releases.make import run as run_here
 
 SCORE = "evaluate --dataset pronouns.jsonl --solver"
-# The files, the command that writes them, the one that reads them, and whether they are only a cache.
-STORES = {
-    "facts": ("workspace/knowledge/thesaurus.parquet", "ingest --kb thesaurus --source thesaurus.csv", "paths cat owl", False),
-    "graph": ("workspace/knowledge/cache/*.lbug*", "constraints --out out.txt", "constraints --out out.txt", True),
-    "links": ("workspace/knowledge/cache/*.links*", "paths cat owl", "paths cat owl", True),
-    "tokens": ("workspace/tokens/*/[tw]*", TRAIN, TRAIN, True),
-    "model": ("workspace/models/default/model*", "retrofit vectors.txt", "audit", False),
-    "nkam": ("workspace/models/default/nkam*", "fit --dataset pronouns.jsonl --hidden 4", f"{SCORE} nkam", False),
-    "reader": ("workspace/models/default/reader[.-]*", READER, "evaluate --dataset stories.jsonl --solver reader", False),
-    "lm": ("workspace/models/default/lm[.-]*", f"{LM} --threads 1", f"{SCORE} lm --precision float32", False),
-    "cells": ("experiment/cells/*", *["experiment grid.toml --out experiment"] * 2, True),
-}  # fmt: skip
+GRID = "experiment grid.toml --out experiment"
+# The files, the command that writes them, and the one that reads them.
+KEPT = {
+    "facts": ("*/knowledge/thesaurus.*", "ingest --kb thesaurus --source thesaurus.csv", "paths cat owl"),
+    "model": ("*/models/default/model*", "retrofit vectors.txt", "audit"),
+    "nkam": ("*/models/default/nkam*", "fit --dataset pronouns.jsonl --hidden 4", f"{SCORE} nkam"),
+    "reader": ("*/models/default/reader[.-]*", READER, "evaluate --dataset stories.jsonl --solver reader"),
+    "lm": ("*/models/default/lm[.-]*", f"{LM} --threads 1", f"{SCORE} lm --precision float32"),
+}
+REMADE = {
+    "graph": ("*/knowledge/cache/*.lbug*", "constraints --out out.txt", "constraints --out out.txt"),
+    "links": ("*/knowledge/cache/*.links*", "paths cat owl", "paths cat owl"),
+    "tokens": ("*/tokens/*/[tw]*", TRAIN, TRAIN),
+    "cells": ("experiment/cells/*", GRID, GRID),
+}
 CLOCKS = ("train_seconds", "words_per_second", "cells")
 
 
@@ -44,9 +47,9 @@ def answer(output):
     return {key: value for key, value in json.loads(output).items() if key not in CLOCKS}
 
 
-@pytest.mark.parametrize("name", STORES)
-def test_damage_is_mended_or_named(name, afresh, tmp_path, count):
-    pattern, write, read, is_cache = STORES[name]
+@pytest.mark.parametrize("name", KEPT | REMADE)
+def test_damage_is_mended_or_named(name, afresh, tmp_path, record_property):
+    pattern, write, read = (KEPT | REMADE)[name]
     shutil.rmtree("workspace/tokens")
     run_here(write)
     expected, chance = answer(run_here(read).stdout), random.Random(f"{name} {ROUNDS}")
@@ -59,12 +62,12 @@ def test_damage_is_mended_or_named(name, afresh, tmp_path, count):
         if name == "facts":  # or only its footer would be read
             shutil.rmtree("workspace/knowledge/cache")
         outcome = Fork(read).wait()
-        if is_cache or not outcome.code:
+        if name in REMADE or not outcome.code:
             assert outcome.code == 0, (case, outcome.errors)
             assert answer(outcome.output) == expected, case
         else:
             assert "damaged" in outcome.refusal(), case
-        count("damaged files")
+        record_property("case", "damaged files")
     run(write)
     assert answer(run(read).output) == expected
 

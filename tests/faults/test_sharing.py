@@ -28,7 +28,7 @@ LOOK_UPS = ["stats", "paths cat owl", "similar cat", "audit", "query 'MATCH (w:W
     ],
     ids=lambda commands: commands[0].split()[0],
 )
-def test_writers_at_once_all_finish_while_a_reader_reads(commands, afresh, count):
+def test_writers_at_once_all_finish_while_a_reader_reads(commands, afresh, record_property):
     alone = []
     for command in dict.fromkeys(commands):
         afresh()
@@ -43,7 +43,7 @@ def test_writers_at_once_all_finish_while_a_reader_reads(commands, afresh, count
             time.sleep(0.05)
         assert [(outcome.code, outcome.errors) for outcome in map(Fork.wait, writers) if outcome.code] == []
         assert state() in alone
-        count("races")
+        record_property("case", "races")
 
 
 @pytest.mark.parametrize("caches", ["kept", "deleted"])

@@ -81,7 +81,7 @@ class Trial:
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_kill_or_a_full_disk_leaves_the_last_good_state(name, afresh, monkeypatch, count):
+def test_a_kill_or_a_full_disk_leaves_the_last_good_state(name, afresh, monkeypatch, record_property):
     if name == "mine" and not find_spec("en_core_web_sm"):
         pytest.skip("needs spaCy's English model")
     trial, chance = Trial(name, afresh), random.Random(f"{name} {ROUNDS}")
@@ -90,13 +90,13 @@ def test_a_kill_or_a_full_disk_leaves_the_last_good_state(name, afresh, monkeypa
         trial.begin()
         assert Fork(trial.command, dying_at(step)).wait().killed
         trial.check(f"killed at step {step}", monkeypatch)
-        count("kills at a step")
+        record_property("case", "kills at a step")
 
     for _ in range(ROUNDS // 3):  # these also land inside the libraries' own writes
         trial.begin()
         if Fork(trial.command).kill_after(chance.uniform(0, trial.seconds)).wait().killed:
             trial.check("killed at a random time", monkeypatch)
-            count("kills at a random time")
+            record_property("case", "kills at a random time")
 
     shares = [0.02, *(chance.random() ** 2 for _ in range(ROUNDS // 3))]
     for room in (int(share * trial.written) for share in shares):
@@ -107,4 +107,4 @@ def test_a_kill_or_a_full_disk_leaves_the_last_good_state(name, afresh, monkeypa
             assert "Free some space" in outcome.refusal(), room
             assert not list(Path().rglob(".draft*")), room
         trial.check(f"with room for {room} bytes", monkeypatch, failed=bool(outcome.code))
-        count("full disks" if outcome.code else "nearly full disks")
+        record_property("case", "full disks" if outcome.code else "nearly full disks")

@@ -9,7 +9,7 @@ import signal
 import neo4j
 import numpy as np
 import pytest
-from faults.harness import ROUNDS, Fork, count, run  # noqa: F401
+from faults.harness import ROUNDS, Fork, run
 
 from kee import Workspace
 from kee.vectors import Vectors
@@ -44,26 +44,26 @@ def dying_after_statement(number):
     return prepare
 
 
-def kills(command, count):
+def kills(command, record_property):
     """Yields after each kill: at every third statement, and in a campaign at each and at random times."""
     for number in itertools.count(1, 3 if ROUNDS == 1 else 1):
         if not (outcome := Fork(command, dying_after_statement(number)).wait()).killed:
             break
-        yield count("kills at a step")
+        yield record_property("case", "kills at a step")
     assert outcome.code == 0, outcome.errors
     yield
     for share in (random.Random(each).random() for each in range(ROUNDS // 3)):
         if Fork(command).kill_after(share * outcome.seconds).wait().killed:
-            count("kills at a random time")
+            record_property("case", "kills at a random time")
         yield
 
 
 def test_a_killed_ingest_leaves_one_whole_knowledge_base(
-    browser, workspace, ingest, facts_file, edges, count
+    browser, workspace, ingest, facts_file, edges, record_property
 ):
     command, outcomes = f"ingest --kb mine --source {facts_file(*NEW).name}", []
     ingest("mine", *OLD)
-    for _ in kills(command, count):
+    for _ in kills(command, record_property):
         facts, joined = workspace.stats().facts, bool(workspace.paths("cat", "dog").paths)
         with workspace._connect() as store, store._loader._alone():
             pass  # the server frees a dead client's lock, though not in the same instant
@@ -78,7 +78,9 @@ def test_a_killed_ingest_leaves_one_whole_knowledge_base(
     assert browser.rows("MATCH (n) RETURN count(*) AS nodes") == [{"nodes": 6 + 1}]  # and one generation
 
 
-def test_a_killed_export_leaves_the_old_vectors_or_the_new(browser, workspace, ingest, count, monkeypatch):
+def test_a_killed_export_leaves_the_old_vectors_or_the_new(
+    browser, workspace, ingest, record_property, monkeypatch
+):
     def store(*words):
         matrix = np.array([[1, len(words)]] * len(words), np.float32)
         Vectors(list(words), matrix, np.ones(len(words), np.int64)).save(workspace._model_file("default"))
@@ -98,7 +100,7 @@ def test_a_killed_export_leaves_the_old_vectors_or_the_new(browser, workspace, i
         store(*new)
 
     begin()
-    for _ in kills("export --format graph", count):
+    for _ in kills("export --format graph", record_property):
         outcomes.append(indexed())
         assert outcomes[-1] in (old, new)
         if outcomes[-1] == new:
