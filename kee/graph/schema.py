@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from kee.errors import KeeError
 from kee.facts import SYNSET, WORD
-from kee.graph.quoting import quoted as quoted
 from kee.limits import MAX_RELATION_CHARACTERS, MAX_RELATIONS, MAX_TERM_BYTES
 
 LABELS = (WORD, SYNSET)

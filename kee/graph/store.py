@@ -14,7 +14,6 @@ from kee.cypher import load_query
 from kee.errors import KeeError
 from kee.graph.links import Links
 from kee.graph.quoting import QUOTED
-from kee.graph.results import READ_ONLY as READ_ONLY
 from kee.vectors import Vectors
 
 Rows = NDArray[np.integer[Any]]
