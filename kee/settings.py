@@ -43,7 +43,8 @@ def check_keys(given: Iterable[str], known: Sequence[str], kind: str) -> None:
             from difflib import get_close_matches
 
             close = get_close_matches(key, known, n=1)
-            advice = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(known)}."
+            choice = f"Choose from {', '.join(known)}." if known else "None is in use here, so remove it."
+            advice = f"Did you mean {close[0]!r}?" if close else choice
             raise KeeError(f"Unknown {kind} {key!r}. {advice}")
 
 

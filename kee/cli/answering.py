@@ -1,20 +1,16 @@
 """`kee answer`."""
 
-import os
-import re
 from pathlib import Path
 from typing import Any
 
 import click
 
 from kee.cli.app import command, device_option, model_option, settings_options, solver_option
-from kee.cli.terminal import STDIN, one_line, saved_stdin
+from kee.cli.terminal import STDIN, names_a_file, one_line, saved_stdin
 from kee.files import DEFAULT_ENCODING
 from kee.solvers.settings import READING_SOLVERS, BackboneSettings
 from kee.workspace import Workspace
 from kee.workspace.answering import Answer
-
-_FILE_NAME = re.compile(r"\S*\w\.(txt|md|text)(\.\w+)?", re.IGNORECASE)
 
 
 def _show(result: Answer) -> str:
@@ -46,7 +42,4 @@ def answer(workspace: Workspace, story: str, **options: Any) -> Answer:
     """Answer a multiple-choice question on a story, and show what the answer leaned on."""
     if story == STDIN:
         return workspace.answer(saved_stdin(), **options)
-    # Unlike Path.exists, this takes a story that is too long to be a file's name.
-    if os.path.exists(story) or _FILE_NAME.fullmatch(story):  # noqa: PTH110
-        return workspace.answer(Path(story), **options)
-    return workspace.answer(story, **options)
+    return workspace.answer(Path(story) if names_a_file(story) else story, **options)

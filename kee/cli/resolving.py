@@ -1,6 +1,5 @@
 """`kee resolve`."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import click
 
 from kee.cli.app import PATH, as_json, command, model_option, settings_options, solver_option
-from kee.cli.terminal import STDIN, one_line, saved_stdin, show
+from kee.cli.terminal import STDIN, names_a_file, one_line, saved_stdin, show
 from kee.resolution.results import Pronoun, Resolution
 from kee.resolution.settings import DEFAULT_RESOLVER, ResolveSettings
 from kee.solvers.settings import PRONOUN_SOLVERS
@@ -86,7 +85,7 @@ def resolve(
     if text is not None and text != STDIN:
         if files or batch:
             raise click.UsageError("Give TEXT, or else --file or --batch.")
-        if os.path.isfile(text):  # noqa: PTH113 (a long text is too long a name for Path)
+        if names_a_file(text):
             workspace.progress.note(f"{text} is read as the text itself. For the file, use --file.")
         return workspace.resolve(text, **options)
     files = tuple(saved_stdin() if str(file) == STDIN else file for file in files or [Path(STDIN)])

@@ -1,5 +1,7 @@
 """Text that comes from stdin, and text that goes to stdout."""
 
+import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -9,6 +11,14 @@ import click
 from kee.storage import writing
 
 STDIN = "-"
+_ENDING = r"\w\.(?:txt|text|md|jsonl?|docx?|pdf|rtf)(?:\.\w+)?"
+_FILE_NAME = re.compile(rf"(?i)\S*{_ENDING}|\S*[/\\](?:\S*|.*{_ENDING})")
+
+
+def names_a_file(text: str) -> bool:
+    """Whether an argument that may be a text is rather a path, mistyped or not."""
+    # Unlike Path.exists, this takes a text that is too long for a file's name.
+    return os.path.exists(text) or (len(text) < 1000 and _FILE_NAME.fullmatch(text) is not None)  # noqa: PTH110
 
 
 def saved_stdin() -> Path:

@@ -46,7 +46,12 @@ class DataSource:
             raise KeeError(
                 f"{self.path} is not a file of problems or word pairs. CoNLL data is for `kee fit`."
             )
-        return read_similarity(self.path, self._encoding)
+        try:
+            return read_similarity(self.path, self._encoding)
+        except KeeError as error:
+            if not str(error).startswith(f"{self.path}, line"):
+                raise
+            raise KeeError(f"{error} It is read as word pairs, as it is not JSON, XML, GAP or DPR.") from None
 
     def for_fitting(self) -> Iterator[Passage]:
         if self.dataset is None:

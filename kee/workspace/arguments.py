@@ -17,6 +17,8 @@ Class = TypeVar("Class", bound=type)
 _OUTPUTS = ("out", "report")
 _INPUTS = {"corpus", "dataset", "hold_out", "recipe", "rules"}
 _STORES = ("knowledge", "models", "neo4j", "tokens")
+# As an unset shell variable leaves them, these would mean "no knowledge" or "the default".
+_NEVER_BLANK = ("against", "kb", "pronoun", "solver")
 _WORDS = {
     str: "a string",
     int: "a whole number",
@@ -97,6 +99,8 @@ def _checked(name: str, value: Any, annotation: Any) -> Any:
         path = _checked_path(name, value)
         return [path] if classes.keys() & {Sequence, Iterable} else path
     if isinstance(value, str) and str in classes:
+        if name in _NEVER_BLANK and not value.strip():
+            raise KeeError(f"{name} is empty. Give a name, or leave it out.")
         return check_text(name, value)
     for kind, parts in classes.items():
         if kind is Mapping and isinstance(value, Mapping):

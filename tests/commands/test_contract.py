@@ -38,7 +38,7 @@ def documented(name):
 
 
 def blocks(page, language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text())
+    return re.findall(rf"(?s)```{language}[^\n]*\n(.*?)```", (ROOT / page).read_text())
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -261,6 +261,9 @@ def test_any_value_of_any_variable(variable, monkeypatch):
     ("arguments", "message"),
     [
         (("train", ""), "It is empty"),
+        (("train", "corpus.txt", "--kb", ""), "kb is empty"),
+        (("answer", "--story", "my/first story.txt", "--question", "Who?"), "does not exist"),
+        (("evaluate", "--dataset", "corpus.txt"), "read as word pairs"),
         (("stats", "--workspace", "caf\udce9"), "not characters"),
         (("export", "--out", "a", "--workspace", "corpus.txt"), "corpus.txt"),
         (("mine", "corpus.txt", "--out", "folder/../corpus.txt"), "also an input"),
