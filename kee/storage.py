@@ -9,6 +9,7 @@ import os
 import re
 import secrets
 import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -58,6 +59,14 @@ def replacing(path: Path) -> Iterator[Path]:
         with _drafts(target.parent) as folder:
             yield folder / path.name
             _publish(folder / path.name, target)
+
+
+def check_room(folder: Path, size: int) -> None:
+    """For a library that would crash on a full disk: raise the OSError before it can."""
+    if shutil.disk_usage(folder).free < size:
+        raise OSError(errno.ENOSPC, "")
+    with tempfile.TemporaryFile(dir=folder) as probe:
+        probe.truncate(size)  # a file's size may have a limit of its own
 
 
 def remove(path: Path) -> None:

@@ -21,6 +21,8 @@ class WorkspaceBase:
         """`path` defaults to KEE_WORKSPACE, else ./kee-workspace; `graph` to KEE_GRAPH, else embedded."""
         self.path = home_path(path or os.environ.get("KEE_WORKSPACE") or DEFAULT_WORKSPACE).absolute()
         check_text("The workspace's path", str(self.path))
+        if not next(filter(Path.exists, (self.path, *self.path.parents))).is_dir():
+            raise KeeError(f"The workspace {self.path} is not a folder. Name a folder, old or new.")
         self.graph_address = graph or os.environ.get("KEE_GRAPH") or "embedded"
         self.progress = progress
 
