@@ -21,7 +21,7 @@ _BREAKS = ("\n", ". ", " ", "\t", "。", ";", ",")
 def corpus_files(paths: Iterable[PathLike]) -> list[Path]:
     """The files named and, in order, those below the folders named, hidden ones apart."""
     found: list[Path] = []
-    for path in (Path(path).expanduser() for path in paths):
+    for path in map(Path, paths):
         with files.reading(path):
             if not path.exists():
                 raise KeeError(f"The corpus {path} is not a file or a folder. Check the path.")

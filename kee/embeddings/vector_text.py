@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice, takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from statistics import mode
 
@@ -24,25 +24,23 @@ NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf|i
 _IS_NUMBER = re.compile(NUMBER, re.ASCII).fullmatch
 _MARKS = (" ", "\t", ";", "|", ",")  # in order of trust; with any but the first, cells may be quoted
 _BLANKS = re.compile(r"[ \t]+")
-_SAMPLE_LINES = 25
+_SAMPLE_LINES = 50
 
 Block = tuple[list[str], Floats]
 
 
 def text_blocks(path: Path, encoding: str) -> Iterator[Block]:
     texts = whole_lines(path, encoding, MAX_VECTOR_CHARACTERS)
-    first = next(texts, "")
-    refuse_web_page(path, first)
-    top = [line for line in first.split("\n", 4 * _SAMPLE_LINES)[:-1] if line.strip(" \t;|,")][:_SAMPLE_LINES]
-    if not first:
+    if not (first := next(texts, "")):
         return
-    mark = max(_MARKS, key=lambda mark: _usual_dim(_spaced("\n".join(top), mark).split("\n")))
-    lines = _spaced(first, mark).split("\n", 4 * _SAMPLE_LINES)
-    titles, promised, dim = _opening(path, lines[:-1], mark != " ")
+    refuse_web_page(path, first)
+    top = "\n".join(first.split("\n", _SAMPLE_LINES)[:-1])
+    mark = max(_MARKS, key=lambda mark: _usual_dim(_spaced(top, mark).split("\n")))
+    lines = _spaced(first, mark).split("\n", _SAMPLE_LINES)
+    titles, promised, dim = _opening(path, lines[:-1], tabular=mark != " ")
+    later = texts if mark == " " else (_spaced(text, mark) for text in texts)
     rows, line = 0, titles + 1
-    for text in chain(
-        ["\n".join(lines[titles:])], (text if mark == " " else _spaced(text, mark) for text in texts)
-    ):
+    for text in chain(["\n".join(lines[titles:])], later):
         block = _parse_regular(text, dim) or _parse_any(path, text, line, dim, promised is not None)
         yield block
         rows += len(block[0])
@@ -85,7 +83,7 @@ def _spaced_cells(line: str, mark: str) -> str:
 
 def _opening(path: Path, lines: list[str], tabular: bool) -> tuple[int, int | None, int]:
     """How many lines stand above the first vector, the words that a header promises, and the dimensions."""
-    top = list(islice(((at, line.rstrip()) for at, line in enumerate(lines) if line.strip()), _SAMPLE_LINES))
+    top = [(at, line.rstrip()) for at, line in enumerate(lines) if line.strip()]
     dim = _usual_dim([line for _, line in top])
     for at, line in top:
         fields = line.split(" ")[1:]
@@ -93,13 +91,17 @@ def _opening(path: Path, lines: list[str], tabular: bool) -> tuple[int, int | No
             return at + 1, None, checked_dim(path, dim)
         if header := re.fullmatch(HEADER, line + "\n", re.ASCII):
             return at + 1, int(header[1]), checked_dim(path, int(header[2]))
-        if (
-            2 * sum(_IS_NUMBER(field.replace("−", "-")) is not None for field in fields) >= dim > 0
-        ):  # no title
+        if not _is_title(fields, dim):
             if all(re.match(r"-?\d+\.\d+\S* ", line) for _, line in top):
                 raise KeeError(f"{path} holds numbers but no words. Start each row with its word.")
             return at, None, checked_dim(path, dim)
     return 0, None, checked_dim(path, dim)
+
+
+def _is_title(fields: list[str], dim: int) -> bool:
+    """A damaged row is none: it is mostly numbers, or ends in a fraction."""
+    numbers = sum(_IS_NUMBER(field.replace("−", "-")) is not None for field in fields)
+    return 2 * numbers < dim and not re.fullmatch(r"[-−]?\d*[.,]\d+", "".join(fields[-1:]))
 
 
 def _counted(dim: int) -> list[str]:
@@ -109,8 +111,9 @@ def _counted(dim: int) -> list[str]:
 
 def _usual_dim(lines: list[str]) -> int:
     """Titles have no say, unless they are all that there is."""
-    counts = [count for line in lines if (count := _trailing_numbers(line.rstrip()))]
-    return mode(reversed(counts)) if 3 * len(counts) >= len(lines) > 0 else 0
+    filled = [line.rstrip() for line in lines if line.strip()]
+    counts = list(filter(None, map(_trailing_numbers, filled)))
+    return mode(reversed(counts)) if 3 * len(counts) >= len(filled) > 0 else 0
 
 
 def _trailing_numbers(line: str) -> int:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from kee.embeddings.retrofit_settings import RetrofitSettings
 from kee.errors import KeeError
-from kee.files import PathLike, file_hash
+from kee.files import PathLike, file_hash, regular_file
 from kee.settings import DEFAULT_MODEL, TrainSettings
 from kee.workspace.constraints import ConstraintStage, Knowledge
 
@@ -58,7 +58,7 @@ class ExchangeStage(ConstraintStage):
 
         from kee.embeddings.vector_export import write_vector_file
 
-        path = Path(out).expanduser()
+        path = Path(out)
         if path.exists() and not (path.is_dir() if format == "projector" else path.is_file()):
             kind = "folder" if format == "projector" else "regular file"
             raise KeeError(f"{path} is not a {kind}, which {format} needs. Choose another --out.")
@@ -89,6 +89,7 @@ class ExchangeStage(ConstraintStage):
         paths = [find_vectors(name) for name in ([vectors] if isinstance(vectors, str | OsPath) else vectors)]
         if not paths or (len(paths) > 1 and settings.method != "numberbatch"):
             raise KeeError("Name one file of vectors, or merge several with --method numberbatch.")
+        new_text = None if add_words is None else regular_file(Path(add_words))
         knowledge = Knowledge(kb, hold_out, rules, weights or {})
         knows = bool(self._chosen_kbs(kb) or rules)
         if not knows and "all" in str(kb).lower():
@@ -111,8 +112,8 @@ class ExchangeStage(ConstraintStage):
                 f"No fact applies to the words of {paths[0]}, which begin {', '.join(result.words[:3])}. "
                 "Check their language and spelling against the graph's."
             )
-        if add_words is not None:
-            result = with_words_of(result, read_blocks(Path(add_words), settings.encoding))
+        if new_text:
+            result = with_words_of(result, read_blocks(new_text, settings.encoding))
 
         words, dim = result.matrix.shape
         record = {

@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -40,6 +39,8 @@ class IngestStage(PathStage):
             if source is not None:
                 raise KeeError("--remove takes no --source. Ingesting replaces a knowledge base by itself.")
             return IngestResult(kb, None, 0, 0, {}, {}, self._remove_facts(kb))
+
+        from concurrent.futures import ThreadPoolExecutor
 
         from kee.ingest.sources import find_source, read_source
 

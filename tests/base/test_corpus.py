@@ -9,7 +9,10 @@ from xopen import zstd
 
 from kee import KeeError
 from kee.corpus import corpus_files, read_blocks, read_corpus, read_paragraphs
+from kee.embeddings.token_cache import CACHES_KEPT, open_token_cache
 from kee.gutenberg import book_text
+from kee.progress import SILENT
+from kee.settings import TrainSettings
 
 LINES = ["The café opened.", "Ann’s dog slept."]
 TEXT = "\n".join(LINES) + "\n"
@@ -101,6 +104,15 @@ def test_a_licence_is_dropped_wherever_a_block_ends(cut):
 )
 def test_gutenbergs_other_layouts(read, text):
     assert read(text.encode()) == BOOK_PARAGRAPHS
+
+
+def test_old_token_caches_are_cleared_but_no_other_folder(tmp_path):
+    (tmp_path / "tokens/my notes").mkdir(parents=True)
+    for number in range(CACHES_KEPT + 1):
+        (tmp_path / "corpus.txt").write_text(f"word{number}")
+        open_token_cache(tmp_path / "tokens", [tmp_path / "corpus.txt"], TrainSettings(), (), SILENT)
+    assert (tmp_path / "tokens/my notes").is_dir()
+    assert len(list(tmp_path.glob("tokens/*/words.json"))) == CACHES_KEPT
 
 
 def test_small_files_share_a_block_but_no_line(tmp_path):

@@ -60,6 +60,7 @@ LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' 
 TOO_MUCH = {
     "row": (INGEST, lambda: "a,IsA,b\n" + "x," * 50_001, "line 2: over 100,000 characters"),
     "synonyms": (INGEST, lambda: groups(1, 10_000), "line 1: 10,000 synonyms are too many"),
+    "wide rows": (INGEST, lambda: ("x," * 40_000 + "\n") * 20, "line 1: 40,000 synonyms are too many"),
     "pairs": (INGEST, lambda: groups(100, 1000), "makes 49,950,000 pairs"),
     "mapped pairs": (INGEST, lambda: "a," * 20_000 + "=>" + "b," * 20_000, "makes 400,000,000 pairs"),
     "relations": (

@@ -65,6 +65,7 @@ def test_zero_and_repeated_rows_are_counted(write):
         (GLOVE + "x 1 NaN\n", "line 4: the vector holds NaN"),
         (GLOVE + "x 1 1e99\n", "line 4: the vector holds NaN or infinity"),
         (GLOVE + "x 1 one\n", "line 4: 'one' is not a number"),
+        ("cut 0.5\na 1 2 3 4\nb 1 2 3 4\n", "line 1: it has 1 numbers"),
         ("Some plain words\n", "0 numbers to a word"),
         ("1 999999999\n", "1 to 16,384 dimensions"),
         ("0.5\t1.5\t2.5\n-0.5\t1\t2\n", "numbers but no words"),
@@ -73,7 +74,7 @@ def test_zero_and_repeated_rows_are_counted(write):
         (binary(b"3 3\n"), "header's 3 dimensions"),
         (binary(matrix=[[1, 1], [np.nan, 1], [1, 1]]), "vector 2 holds NaN"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_faults_name_the_line_or_the_cause(write, content, message):
     with pytest.raises(KeeError, match=message):
