@@ -16,6 +16,8 @@ SAMPLE_ROWS = 200
 _MARKS = ("\t", ";", "|", ",")
 # A cell of just "#" heads a column of ids. The rest are Excel's hint, and Markdown's fences and rules.
 _NO_ROW = re.compile(r' *+(#(?![\t;|,])|"?sep=.\W*$|```\w*\s*$|\|[-|: ]*---[-|: ]*+$)')
+_NO_MARKS = re.compile(r'"[^"]*"|“[^“”]*”|(?<=[\s;|])[-+]?[\d.]++,\d++([eE][-+]?\d+)?(?![^\s;|])')
+_TITLES = 4
 _EXCELS_HINT = re.compile(r'"?sep=([\t;|,])')
 
 Row = tuple[int, list[str]]
@@ -38,7 +40,7 @@ class Rows:
         self.first_lines = start.split("\n")
         filled = (line for line in self.first_lines if line.strip(' \t,;|"') and not _NO_ROW.match(line))
         hint = _EXCELS_HINT.match(start)
-        mark = hint[1] if hint else _separator(list(islice(filled, SAMPLE_ROWS)))
+        mark = hint[1] if hint else _separator(path, list(islice(filled, SAMPLE_ROWS)))
         self.separator = mark or (" " if spaces else ",")
 
     def __iter__(self) -> Iterator[Row]:
@@ -77,13 +79,25 @@ class Rows:
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
 
-def _separator(lines: list[str]) -> str | None:
+def _separator(path: Path, lines: list[str]) -> str | None:
     """The mark that parts the most lines, if it parts half. Quoted text and decimal commas do not count."""
-    bare = [re.sub(r'"[^"]*"|“[^“”]*”|(?<=[\s;|])[-+]?\d++,\d++(?![^\s;|])', "x", line) for line in lines]
+    bare = [_NO_MARKS.sub("x", line) for line in lines]
     parted = {mark: sum(mark in line.strip() for line in bare) for mark in _MARKS}
     likely = [mark for mark in _MARKS if 2 * parted[mark] >= max(len(lines), 1)]
-    whole = [mark for mark in likely if parted[mark] == len(lines)]
-    if any(len({line.count(mark) for line in bare}) == 1 for mark in whole):
-        likely = whole  # one mark parts every line alike, so a mark that some lines lack is text
+    for titles in range(max(min(len(lines) - 1, _TITLES), 1)):
+        even = [mark for mark in likely if _parts_evenly(mark, bare[titles:])]
+        if len(even) > 1 and even[0] != "\t":
+            raise KeeError(
+                f"{path} may be parted by {even[0]!r} or by {even[1]!r}. "
+                f"Give it a header, or the first line sep={even[0]} or sep={even[1]}"
+            )
+        if even:
+            return "\t" if parted["\t"] >= parted[even[0]] else even[0]
     # Rarer marks come first, and win unless they miss many lines: a title may hold a comma too.
     return next((mark for mark in likely if parted[mark] + 2 >= 0.9 * max(parted.values())), None)
+
+
+def _parts_evenly(mark: str, lines: list[str]) -> bool:
+    """A mark with a space after it may be a sentence's, and is not counted."""
+    counts = {line.count(mark) - line.count(f"{mark} ") * (mark != "\t") for line in lines}
+    return len(counts) == 1 and counts != {0}

@@ -133,6 +133,7 @@ def test_a_killed_run_leaves_no_worker_and_two_processes_finish_it(cli, stories,
     with cli.start("mine", stories, "--out", out, "--threads", 2) as run:
         assert "Resuming" in run.communicate()[1]
     assert rows(out)["slip", "fall"]["count"] == "1001"
+    assert list(out.parent.iterdir()) == [out]
 
 
 def test_an_enormous_sentence_is_skipped_and_counted(cli, stories, out):

@@ -1,17 +1,18 @@
 """Damaged files give a sound result or a KeeError. KEE_TEST_ROUNDS multiplies the number of cases."""
 
+import csv
 import gzip
 import io
 import struct
 import tarfile
 import zipfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sources.readers import READERS, ROUNDS, WORDNET, own, read_facts, read_vectors
+from sources.readers import READERS, ROUNDS, WORDNET, own, read_facts, read_pairs, read_vectors
 
 from kee import KeeError
 
@@ -83,3 +84,68 @@ def test_a_damaged_file_is_read_soundly_or_refused(write, target, edits):
         content = content[:place] + piece + content[place + length :]
     with suppress(KeeError):
         read(write(content))
+
+
+@contextmanager
+def refused_only_if_unclear(headed):
+    """A header leaves nothing open but what the comma in 7,125 means."""
+    try:
+        yield
+    except KeeError as error:
+        if headed and "--decimal-mark" not in str(error):
+            raise
+
+
+def saved(rows, header, layout):
+    """As a spreadsheet in any country would save them."""
+    separator, quoting, decimal_mark, title, spare = layout
+    text = io.StringIO()
+    above = [[title], []] if title and header else []
+    for row in [*above, *([header] if header else []), *rows]:
+        cells = [str(cell).replace(".", decimal_mark) if isinstance(cell, float) else cell for cell in row]
+        csv.writer(text, delimiter=separator, quoting=quoting).writerow([*cells, *[""] * spare])
+    return text.getvalue()
+
+
+LAYOUTS = st.tuples(
+    st.sampled_from("\t;,|"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from(".,"),
+    st.sampled_from(["", "Our list", "Terms, March; draft"]),
+    st.integers(0, 2),
+)
+TERMS = st.sampled_from(
+    [
+        *("cat", "café", "heart attack", "attack, heart", "a;b", "c|d", '5" disk', "crohn's", "b12", "n/a"),
+        *("head", "tail", "word", "type", "source", "end", "null", "u.s.", "c#", "route 66 east", "x: y"),
+    ]
+)
+UNQUOTED = TERMS.filter(lambda term: '"' not in term)  # between blanks, such a mark is part of a word
+NUMBERS = st.sampled_from([0.5, 2.0, 1.25, 0.125, 1200.5, 7.125])
+many_cases = settings(max_examples=50 * ROUNDS, suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@many_cases
+@given(st.dictionaries(st.tuples(TERMS, TERMS), NUMBERS, min_size=1, max_size=5), st.booleans(), LAYOUTS)
+def test_saved_facts_are_read_exactly_or_refused(write, facts, headed, layout):
+    rows = [[head, "IsA", tail, weight] for (head, tail), weight in facts.items()]
+    path = write(saved(rows, headed and ["Head", "Relation", "Tail", "Weight"], layout))
+    with refused_only_if_unclear(headed):
+        assert [list(fact[:4]) for fact in own(path)] == sorted(row for row in rows if row[0] != row[2])
+
+
+@many_cases
+@given(st.lists(st.tuples(TERMS, TERMS, NUMBERS), min_size=1, max_size=5), st.booleans(), LAYOUTS)
+def test_saved_pairs_are_read_exactly_or_refused(write, rows, headed, layout):
+    with refused_only_if_unclear(headed):
+        pairs = read_pairs(write(saved(rows, headed and ["Word 1", "Word 2", "Score"], layout)))
+        assert pairs == [row[:2] for row in rows]
+
+
+@many_cases
+@given(st.dictionaries(UNQUOTED, st.tuples(NUMBERS, NUMBERS), min_size=1, max_size=5), st.booleans(), LAYOUTS)
+def test_saved_vectors_are_read_exactly_or_refused(write, vectors, headed, layout):
+    rows = [[word, *numbers] for word, numbers in vectors.items()]
+    with refused_only_if_unclear(headed):
+        found = read_vectors(write(saved(rows, headed and ["word", "x", "y"], layout)))
+        assert found == [(word, numbers) for word, *numbers in rows]

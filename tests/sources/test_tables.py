@@ -53,6 +53,7 @@ def test_the_whole_column_settles_what_a_comma_means(write, cells, numbers):
         ("a,b,about 1\nc,d,2\n", "line 1: the score 'about 1' is not a number"),
         ("a,b,1\nc,d,1 2\n", "line 2: the score '1 2' is not a number"),
         ("a,b,1\nc,d,1e999\n", "line 2: the score '1e999' is not a number"),
+        ("cat,a;b,0.5\n", "may be parted by ';' or by ','"),
         ("a;b;1,234\nc;d;2\n", "line 1: the comma in '1,234'"),
         ("left,right,score\na,b,7,5\n", "line 2: '5' has no column"),
         ('a,b,1\n"c,d,2\ne,f,3\n', "line 2: a quotation mark"),

@@ -14,7 +14,7 @@ from kee.files import file_hash, open_output
 from kee.ingest.mining.english import require_model
 from kee.ingest.mining.sentences import select_sentences
 from kee.ingest.mining.settings import MineSettings
-from kee.ingest.mining.tally import Tally, open_tally
+from kee.ingest.mining.tally import Tally, forget_tally, open_tally
 from kee.ingest.mining.workers import mine_batches
 from kee.progress import Progress
 from kee.storage import replacing, writing
@@ -35,7 +35,7 @@ def mine(files: list[Path], out: Path, settings: MineSettings, progress: Progres
         try:
             totals = _select(tally, files, settings.encoding, progress)
         except KeeError:
-            state.unlink()
+            forget_tally(state)
             raise
         waiting = tally.waiting()
         with progress.task("Parsing", len(waiting)) as advance:
@@ -44,13 +44,13 @@ def mine(files: list[Path], out: Path, settings: MineSettings, progress: Progres
                 tally.finish(*mined)
                 advance(1)
         if next(tally.pairs(0), None) is None:
-            state.unlink()
+            forget_tally(state)
             raise KeeError(
                 f"No causal sentence stands among {totals['sentences']:,} ({totals['too_long']:,} too long "
                 "to parse), so nothing was written. Give more English prose, with its punctuation."
             )
         totals += _write(tally, out, settings)
-        state.unlink()
+        forget_tally(state)
     return totals
 
 

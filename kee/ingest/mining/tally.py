@@ -13,6 +13,7 @@ from typing import Any
 
 from kee.errors import KeeError
 from kee.ingest.mining.extraction import Extraction
+from kee.storage import remove
 
 _SCHEMA = """
 DROP TABLE IF EXISTS run; DROP TABLE IF EXISTS batch; DROP TABLE IF EXISTS word; DROP TABLE IF EXISTS pair;
@@ -76,6 +77,12 @@ class Tally:
     def pairs(self, words: int) -> Iterator[tuple[Any, ...]]:
         """Cause, its role, effect, its role, count, the count that chance would give, and example."""
         return self._database.execute(_PAIRS, [words if 0 < words < 2**62 else -1])
+
+
+def forget_tally(path: Path) -> None:
+    """SQLite leaves the journal of a database that is deleted while it is open."""
+    for file in (path, Path(f"{path}-journal")):
+        remove(file)
 
 
 @contextmanager
