@@ -5,6 +5,7 @@ import secrets
 import socket
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
@@ -78,9 +79,11 @@ class LocalServer:
             raise KeeError(
                 f"NEO4J_PASSWORD is too short. Neo4j needs {SHORTEST_PASSWORD} characters or more."
             )
-        with locked(self._home):
+        with locked(self._home, self._progress):
             if not self._process():
                 self._launch(settings)
+            elif self._log.exists():  # the command that launched it may have been killed before it was up
+                self._await_start(self._process)
             status = self.status()
             if own_password and status.password_file:
                 self._change_password(str(status.bolt), own_password)
@@ -116,16 +119,16 @@ class LocalServer:
             server = self._spawn([*java, f"-Xmx{settings.heap_mb}m", *main])
             try:
                 write_record(self._record_file, {"pid": server.pid, "bolt": bolt, "http": http})
-                self._await_start(server)
+                self._await_start(lambda: server.poll() is None)
             except BaseException:
                 server.kill()
                 server.wait()
                 raise
 
-    def _await_start(self, server: "subprocess.Popen[bytes]") -> None:
+    def _await_start(self, is_alive: Callable[[], object]) -> None:
         deadline = time.monotonic() + WAIT_SECONDS
         while b"INFO  Started." not in self._log.read_bytes():
-            if server.poll() is not None or time.monotonic() > deadline:
+            if not is_alive() or time.monotonic() > deadline:
                 raise KeeError(f"Neo4j did not start. See {self._log}.")
             time.sleep(0.1)
 

@@ -21,6 +21,7 @@ def scene(tmp_path_factory):
     with chdir(folder), pytest.MonkeyPatch.context() as patch:
         patch.delenv("KEE_GRAPH", raising=False)
         run_here("paths cat owl")
+        run_here("constraints --out out.txt")
         run_here(f"{TRAIN} --model plain")
         with Path("thesaurus.csv").open("a") as facts:
             facts.write("kite,RelatedTo,day,1\n")

@@ -145,6 +145,20 @@ def room_for(size):
         ballast.unlink()
 
 
+def nothing_lingers():
+    """Whether, before long, no other process works in the working folder."""
+    others = [one for one in psutil.process_iter(["cwd"]) if one.info["cwd"] == str(Path.cwd())]
+    others = [one for one in others if one.pid != os.getpid()]
+    deadline = time.monotonic() + 30
+    for other in others:
+        with suppress(psutil.NoSuchProcess):
+            while other.status() != psutil.STATUS_ZOMBIE:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.05)
+    return True
+
+
 def as_an_ordinary_user():
     """Root gives up its right to pass over permissions."""
     if os.geteuid() == 0:

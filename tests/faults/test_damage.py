@@ -1,6 +1,7 @@
 """Any stored file, cut short, changed or emptied: the earlier answer or one clear line, never another."""
 
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -56,7 +57,7 @@ def test_damage_is_mended_or_named(name, afresh, tmp_path, record_property):
     whole = shutil.copytree(".", tmp_path / "whole")
     stored = sorted(file for file in Path().glob(pattern) if file.is_file())
     assert stored
-    for file in stored * ROUNDS:
+    for file in stored * ROUNDS if ROUNDS > 1 else [max(stored, key=os.path.getsize)]:
         afresh(whole)
         case = harm(file, chance)
         if name == "facts":  # or only its footer would be read

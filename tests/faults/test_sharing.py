@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from faults.harness import ROUNDS, Fork, as_an_ordinary_user, files, run, state
+from faults.harness import ROUNDS, Fork, as_an_ordinary_user, files, nothing_lingers, run, state
 from releases.make import READER, TRAIN
 from releases.make import run as run_here
 
@@ -96,4 +96,5 @@ def test_no_worker_outlives_a_killed_experiment(afresh, cli):
     process.kill()
     process.communicate(timeout=60)  # which ends once no process holds its pipes
     assert len(children) >= 2
+    assert nothing_lingers()
     assert json.loads(run("experiment grid.toml --out experiment").output)["scores"]

@@ -7,7 +7,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from faults.harness import ROUNDS, Fork, counting, dying_at, files, names, room_for, run, state
+from faults.harness import (
+    ROUNDS,
+    Fork,
+    counting,
+    dying_at,
+    files,
+    names,
+    nothing_lingers,
+    room_for,
+    run,
+    state,
+)
 from releases.make import LM, READER, TRAIN
 from releases.make import run as run_here
 
@@ -15,7 +26,8 @@ WRITERS = {
     "pipeline": "pipeline recipe.toml",
     "ingest": "ingest --kb thesaurus --source thesaurus.csv",
     "remove": "ingest --kb causecom --remove",
-    "look-up": "paths cat owl",
+    "paths": "paths cat owl",
+    "query": "query 'MATCH (w:Word) RETURN count(*) AS words'",
     "mine": "mine corpus.txt --out out.txt --threads 1",
     "constraints": "constraints --out out.txt",
     "train": f"{TRAIN} --kb all --cased",
@@ -56,15 +68,18 @@ class Trial:
 
     def begin(self):
         self._afresh()
-        if self._name == "look-up":
+        if self._name in ("paths", "query"):
             shutil.rmtree("workspace/knowledge/cache")
 
     def check(self, case, monkeypatch, failed=False):
         """Each part is the old one or the new one, and the same command then ends as an undisturbed run."""
+        assert nothing_lingers(), case
         with monkeypatch.context() as patch:  # on a copy, since a look-up mends caches
             shutil.rmtree(copy := Path("../copy"), ignore_errors=True)
             patch.chdir(shutil.copytree(".", copy))
             now = state()
+        if failed and self._name not in ("pipeline", "experiment"):  # which keep the stages that they finish
+            assert now == self.before, case
         for part in {*now, *self.before}:
             # An experiment whose cells fail writes the tables of the others.
             if not (failed and Path("experiment") == getattr(part, "parent", None)):
@@ -98,8 +113,11 @@ def test_a_kill_or_a_full_disk_leaves_the_last_good_state(name, afresh, monkeypa
             trial.check("killed at a random time", monkeypatch)
             record_property("case", "kills at a random time")
 
-    shares = [0.02, *(chance.random() ** 2 for _ in range(ROUNDS // 3))]
-    for room in (int(share * trial.written) for share in shares):
+    rooms = [trial.written // 50]
+    for _ in range(ROUNDS // 3):  # the graph is not begun without some megabytes to spare
+        spare = chance.choice([0, 4 << 20]) if trial.written > 1 << 19 else 0
+        rooms.append(spare + int(chance.random() ** 2 * trial.written))
+    for room in rooms:
         trial.begin()
         with room_for(room) as prepare:
             outcome = Fork(trial.command, prepare).wait()

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import socket
 import stat
 import subprocess
@@ -10,9 +11,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from faults.harness import Fork
 
 from kee import Workspace
 from kee.graph.neo4j_runtime import POM
+from kee.graph.neo4j_server import LocalServer
 
 COMPOSE_FILE = Path(__file__).parents[2] / "docker-compose.yml"
 REPORTING = ["client.allow_telemetry", "dbms.usage_report.enabled", "server.bolt.telemetry.enabled"]
@@ -46,6 +49,10 @@ def holders(password, workspace, pid):
     return [file for file in files if password.encode() in file.read_bytes()]
 
 
+def dying_while_it_waits():
+    LocalServer._await_start = lambda *arguments: os.kill(os.getpid(), signal.SIGKILL)
+
+
 def test_a_server_with_the_users_password_keeps_its_facts_over_a_restart(
     real_services, cli, workspace, facts_file, monkeypatch
 ):
@@ -53,6 +60,9 @@ def test_a_server_with_the_users_password_keeps_its_facts_over_a_restart(
     monkeypatch.setenv("NEO4J_PASSWORD", password)
     start = "neo4j", "start", "--bolt-port", 0, "--http-port", 0, "--heap-mb", 512, "--cache-mb", 32
     try:
+        # The first start is killed once it has launched the server, which the second must then wait for.
+        monkeypatch.chdir(workspace.path.parent)
+        assert Fork(" ".join(map(str, start)), dying_while_it_waits).wait().killed
         server = cli.json(*start)
         cli.json("ingest", "--kb", "mine", "--source", facts_file("cat,IsA,pet"), "--graph", server["bolt"])
         assert "secret" not in cli.text("neo4j", "status")
