@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element
 
+from kee.bundled import DATA
 from kee.catalogue import resolve
 from kee.errors import KeeError, prefixed
 from kee.evaluation.conll import read_conll
@@ -26,7 +27,7 @@ from kee.solvers.pairs import Passage, problem_pairs
 if TYPE_CHECKING:
     from kee.evaluation.similarity import SimilaritySet
 
-_STARTER = Path(__file__).parents[1] / "data" / "starter-pronouns.jsonl"
+_STARTER = DATA / "starter-pronouns.jsonl"
 _FIRST_PROBLEMS = {"wsc273": 273}
 _KINDS = {PronounProblem: ("pronoun problems", "winogrande"), ChoiceProblem: ("questions", "mcscript")}
 

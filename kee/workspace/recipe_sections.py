@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
+from kee.bundled import DATA
 from kee.catalogue import CATALOGUE, gensim_sample, in_data_folder
 from kee.errors import KeeError, prefixed
 from kee.files import DEFAULT_ENCODING, PathLike
@@ -18,7 +19,7 @@ from kee.solvers.settings import SOLVERS
 from kee.storage import home_path
 from kee.workspace.constraints import Knowledge
 
-_BUNDLED_FOLDER = Path(__file__).parents[1] / "data" / "recipes"
+_BUNDLED_FOLDER = DATA / "recipes"
 KNOWLEDGE_KEYS = ("hold-out", "rules", "weights")
 
 Table = dict[str, Any]

@@ -265,7 +265,7 @@ def test_any_value_of_any_variable(variable, monkeypatch):
         (("answer", "--story", "my/first story.txt", "--question", "Who?"), "does not exist"),
         (("evaluate", "--dataset", "corpus.txt"), "read as word pairs"),
         (("stats", "--workspace", "caf\udce9"), "not characters"),
-        (("export", "--out", "a", "--workspace", "corpus.txt"), "corpus.txt"),
+        (("stats", "--workspace", "corpus.txt"), "not a folder"),
         (("mine", "corpus.txt", "--out", "folder/../corpus.txt"), "also an input"),
         (("constraints", "--hold-out", "pairs.tsv", "--out", "pairs.tsv"), "also an input"),
         (("export", "--out", "kee-workspace/models/default/model.json"), "the workspace's own files"),

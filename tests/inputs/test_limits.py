@@ -61,4 +61,4 @@ def test_each_limit(saved):
 
 def test_a_conll_file_with_no_sentences_is_not_paired_all_with_all(saved):
     with pytest.raises(KeeError, match="empty line after each sentence"):
-        read_pairs(saved("d 0 0 he _ (0)\n" * (limits.MAX_CHOICES + 2)))
+        read_pairs(saved("d 0 0 Tom _ (0)\n" * (limits.MAX_CHOICES + 2)))
