@@ -76,7 +76,7 @@ def remove(path: Path) -> None:
             path.unlink()
             return
         # Unlike a draft this needs no room, since deleting is how room is made.
-        doomed = path.rename(path.with_name(f".draft-{secrets.token_hex(8)}"))
+        doomed = path.rename(path.with_name(f".draft-{secrets.token_hex(8)}.gone"))
         shutil.rmtree(doomed, ignore_errors=True)
 
 
@@ -119,13 +119,12 @@ def _drafts(parent: Path) -> Iterator[Path]:
 def _sweep(parent: Path) -> None:
     from filelock import FileLock
 
-    for found in parent.glob(f".draft-{'[0-9a-f]' * 16}*"):
-        lock = found.with_suffix(".lock")
-        with suppress(OSError):  # it is in use, or another user's
-            if lock.exists():
-                with FileLock(lock, blocking=False):
-                    pass
-            _discard(found.with_suffix(""))
+    for found in parent.glob(f".draft-{'[0-9a-f]' * 16}.*"):
+        if found.suffix == ".gone":
+            shutil.rmtree(found, ignore_errors=True)
+        elif found.suffix == ".lock":
+            with suppress(OSError), FileLock(found, blocking=False):  # else it is in use, or another user's
+                _discard(found.with_suffix(""))
 
 
 def _discard(folder: Path) -> None:

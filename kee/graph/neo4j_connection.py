@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, ConfigurationError, DatabaseError, DriverError, Neo4jError
 
 from kee.errors import KeeError
 from kee.graph.results import NARROW, READ_ONLY
 
 Value = TypeVar("Value")
 RETRY_SECONDS = 5  # long enough for a cluster to elect a leader
+_RESTART = " If its disk is full, free some space and restart it (`kee neo4j stop`, then `start`)."
 
 # The driver logs each retry and lost connection, which would otherwise be printed beside kee's own line.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -118,7 +119,8 @@ class Connection:
                 raise KeeError(READ_ONLY) from None
             if "TransactionTimedOut" in str(error.code):
                 raise KeeError(f"The query ran for longer than is allowed. {NARROW}") from None
-            raise KeeError(f"Neo4j at {self._address} failed: {error.message}") from None
+            remedy = _RESTART if isinstance(error, DatabaseError) else ""
+            raise KeeError(f"Neo4j at {self._address} failed: {error.message}{remedy}") from None
         except (DriverError, OSError):
             raise KeeError(
                 f"The connection to Neo4j at {self._address} was lost. "

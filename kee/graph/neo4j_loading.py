@@ -95,7 +95,9 @@ class Loader:
         with self._alone():
             known = self._connection.rows(_query("word_positions"), words=vectors.words)[0]["positions"]
             rows = np.array(known, np.int64)
-            rows = rows[vectors.matrix.any(axis=1)[rows]]  # a cosine index refuses zeros
+            rows = np.intersect1d(
+                rows, np.flatnonzero(vectors.matrix.any(axis=1))
+            )  # a cosine index refuses zeros
             parts = np.array_split(rows, len(rows) * dim // TRANSACTION_NUMBERS + 1)
             if len(parts) > 1 or self._connection.rows(_query("vector_dimensions"), name=name) != [
                 {"dim": dim}

@@ -39,6 +39,8 @@ server.directories.import=import
 server.memory.pagecache.size={cache_mb}m
 db.tx_log.rotation.retention_policy=keep_none
 db.tx_log.preallocate=false
+# A full disk tears the log's last, unconfirmed entry, over which Neo4j would never start again.
+internal.dbms.tx_log.fail_on_corrupted_log_files=false
 dbms.usage_report.enabled=false
 client.allow_telemetry=false
 server.bolt.telemetry.enabled=false

@@ -99,7 +99,7 @@ def test_an_interrupted_write_leaves_the_earlier_file(tmp_path):
 
 
 def test_a_writer_clears_dead_drafts_and_nothing_else(tmp_path):
-    for name in (".draft-0123456789abcdef", ".draft-fedcba9876543210", ".draft-of-my-novel"):
+    for name in (".draft-0123456789abcdef", ".draft-fedcba9876543210.gone", ".draft-of-my-novel"):
         (tmp_path / name).mkdir()
         (tmp_path / name / "half").touch()
     (tmp_path / ".draft-0123456789abcdef.lock").touch()
