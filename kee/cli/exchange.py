@@ -18,7 +18,9 @@ def _show_export(result: ExportResult) -> str:
 
 
 @command(_show_export)
-@click.option("--out", type=PATH, help="The file (.gz, .bz2 and .xz compress it), or the projector's folder.")
+@click.option(
+    "--out", type=PATH, help="The file (.gz, .bz2, .xz or .zst compresses it), or the projector's folder."
+)
 @click.option(
     "--format",
     type=click.Choice(EXPORT_FORMATS, case_sensitive=False),
