@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from kee.graph.embedded_file import EMPTY_TABLE, SHARED_TABLE, close_file, open_
 from kee.graph.quoting import quoted
 from kee.graph.schema import LABELS, edge_groups, node_names
 from kee.progress import Progress
+from kee.storage import check_room
 
 # Every table slows each query that names no relation, so rarer relations than these share one.
 MAX_TABLES = 100
@@ -24,6 +26,9 @@ MAX_TABLES = 100
 def write_database(path: Path, facts: pa.Table, earlier: Path | None, progress: Progress) -> None:
     if earlier:
         shutil.copyfile(earlier, path)
+    # ladybug aborts the process if the disk fills under it
+    need_room = partial(check_room, path.parent, 2 * facts.nbytes + (4 << 20))
+    need_room()
     connection = open_file(path, read_only=False)
     try:
         with progress.task("Building the graph", len(facts)) as advance:
@@ -38,8 +43,10 @@ def write_database(path: Path, facts: pa.Table, earlier: Path | None, progress: 
                 nodes = {"name": names, "id": names} if label == SYNSET else {"name": names}
                 if len(names):
                     connection.execute(f"COPY {label} FROM $nodes", {"nodes": pa.table(nodes)})
+                    need_room()
             for copied in _copy_edges(connection, facts):
                 advance(copied)
+                need_room()
             connection.execute("CHECKPOINT")
     finally:
         close_file(connection)
