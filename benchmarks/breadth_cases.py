@@ -19,6 +19,7 @@ class Input(NamedTuple):
     why: str
 
 
+SHORT = "Less than users bring, to keep the run short"
 INPUTS = {
     "thesaurus.csv": Input("thesaurus", 500, 100_000, "facts", "A large in-house thesaurus"),
     "conceptnet.csv.gz": Input(
@@ -34,7 +35,7 @@ INPUTS = {
         20_000,
         500_000,
         "words",
-        "The starter's corpus. Chosen for the run's length: users bring more",
+        f"{SHORT}: the starter's corpus",
     ),
     "vectors.txt": Input(
         "text_vectors", 1000, 50_000, "words", "300 dimensions; ten times it is Numberbatch's size"
@@ -43,16 +44,14 @@ INPUTS = {
     "pairs.tsv": Input("pairs", 100, 1000, "pairs", "SimLex-999"),
     "pronouns.jsonl": Input("pronouns", 10, 300, "problems", "WSC273"),
     "questions.jsonl": Input("questions", 10, 300, "questions", "A test set of one's own"),
-    "causes.xml": Input("causes", 10, 500, "problems", "COPA"),
+    "causes.xml": Input("causes", 10, 300, "problems", "The same; COPA has 500"),
     "fit-pronouns.jsonl": Input("pronouns", 50, 1300, "problems", "DPR's training set"),
-    "fit-questions.jsonl": Input("questions", 50, 1000, "questions", "A tenth of MCScript's training set"),
+    "fit-questions.jsonl": Input("questions", 50, 300, "questions", f"{SHORT}: MCScript has 9,731"),
     "chapter.txt": Input("text", 100, 10_000, "words", "A long chapter; ten times it is a novel"),
     "story.txt": Input("text", 30, 200, "words", "An MCScript story"),
-    "few-pronouns.jsonl": Input(
-        "pronouns", 4, 10, "problems", "For large models, chosen for the run's length"
-    ),
-    "few-questions.jsonl": Input("questions", 1, 3, "questions", "The same"),
-    "paragraph.txt": Input("text", 15, 60, "words", "The same"),
+    "few-pronouns.jsonl": Input("pronouns", 3, 4, "problems", f"{SHORT}, with large models"),
+    "few-questions.jsonl": Input("questions", 1, 2, "questions", "The same"),
+    "paragraph.txt": Input("text", 15, 40, "words", "The same"),
 }
 RECIPES = {
     "pipeline.toml": """
@@ -65,7 +64,7 @@ RECIPES = {
         datasets = ["pairs.tsv", "pronouns.jsonl"]
     """,
     "experiment.toml": """
-        seeds = 2
+        seeds = 1
         corpora = { books = "books.txt" }
         knowledge = { text-only = "none", causecom = "causecom" }
         evaluate = { datasets = ["pairs.tsv", "pronouns.jsonl"], solvers = ["ussm"] }
@@ -101,7 +100,7 @@ TRAIN = "train corpus.txt"
 RETROFIT = "retrofit vectors.txt --model retrofitted"
 NKAM = "fit --solver nkam --dataset fit-pronouns.jsonl"
 READER = "fit --solver reader --dataset fit-questions.jsonl --epochs 1 --members 1"
-ELIRF = "fit --solver elirf --dataset questions.jsonl --epochs 1"
+ELIRF = "fit --solver elirf --dataset fit-questions.jsonl --epochs 1"
 PIPELINE = "pipeline pipeline.toml"
 NEIGHBOURS = "MATCH (a:Word {{name: '{hub}'}})-[r:IsA]-(b) RETURN b.name ORDER BY b.name LIMIT 20"
 COUNTING = "MATCH (a:Word)-[:Synonym]->(b:Word) RETURN b.name, count(*) AS n ORDER BY n DESC LIMIT 10"
@@ -126,9 +125,9 @@ def retrofit(method):
     )
 
 
-def fit(command, workspace="own", needs=(TRAIN,), **options):
+def fit(command, workspace="own", needs=(TRAIN,), fresh=(), **options):
     _, _, solver, _, dataset, *_ = command.split()
-    return Case(command, lambda w, **_: w.fit(solver, dataset, **options), workspace, needs)
+    return Case(command, lambda w, **_: w.fit(solver, dataset, **options), workspace, needs, fresh)
 
 
 def evaluate(solver, dataset, *needs):
@@ -218,15 +217,17 @@ GROUPS = {
             needs=(NKAM,),
         ),
         resolve("salience", "chapter.txt"),
-        resolve("combined", "chapter.txt", NKAM),
         answer("reader", "story.txt", READER),
     ],
     "Large language models": [
-        fit("fit --solver lm --dataset few-pronouns.jsonl", "adapted", ()),
-        evaluate("hybrid", "few-pronouns.jsonl", TRAIN),
-        evaluate("lm-reader", "few-questions.jsonl", TRAIN),
-        resolve("hybrid", "paragraph.txt", TRAIN),
-        answer("lm-reader", "paragraph.txt", TRAIN),
+        case._replace(sizes=ENDS)
+        for case in (
+            fit("fit --solver lm --dataset few-pronouns.jsonl", "adapted", (), fresh=("adapted",)),
+            evaluate("hybrid", "few-pronouns.jsonl", TRAIN),
+            evaluate("lm-reader", "few-questions.jsonl", TRAIN),
+            resolve("hybrid", "paragraph.txt", TRAIN),
+            answer("lm-reader", "paragraph.txt", TRAIN),
+        )
     ],
     "Recipes": [
         Case("pipeline starter", lambda w, **_: w.pipeline(), "new", fresh=("new",), sizes=(SMALL,)),

@@ -84,6 +84,7 @@ class Generator:
         left = max(round(words / (odds @ [len(shape) - 1 - shape.count(",") for shape in shapes[:-1]])), 1)
         for start in range(0, left, BLOCK):
             chosen = self.random.choice(len(odds), min(BLOCK, left - start), p=odds)
+            chosen[0] = 1  # so that even the shortest text has a pronoun to resolve
             ends = np.ceil(self.random.lognormal(1, 1.5, len(chosen))).cumsum().astype(int)
             kinds = table[np.insert(chosen, ends[ends < len(chosen)], len(odds))]
             kinds = kinds[kinds >= 0]
