@@ -54,7 +54,7 @@ MAX_ASKED_WORDS = 2_000
 MAX_WORD_PAIRS = 10_000_000
 """Of those words with the story's, each of which takes about 100 bytes."""
 MAX_CAUSAL_WORDS = 2_500
-"""Different content words in a batch of `causal`, and so in one problem: each signal holds their square."""
+"""Different content words in one problem of `causal`, which scores their every pair."""
 
 # A user's Cypher: `kee query` and rules files
 MAX_QUERY_ROWS = 10_000_000

@@ -11,8 +11,9 @@ from scipy.sparse import csr_array
 
 from kee.cypher import load_query
 from kee.graph.store import GraphStore
-from kee.solvers.causal import Grid, PairSolver, Signal
+from kee.solvers.causal import PairSolver, Scored, Signal
 from kee.solvers.causal_pairs import CausalEdge, CausalPairs, Meanings
+from kee.solvers.causal_words import WordPairs
 from kee.solvers.cooccurrence import Corpus, together
 from kee.solvers.tone import tones_by_edges, tones_by_vectors
 from kee.vectors import Vectors
@@ -66,26 +67,27 @@ def _causal_edges(store: GraphStore) -> dict[str, list[CausalEdge]]:
     return edges
 
 
-def _own_pairs(pairs: CausalPairs, words: Sequence[str]) -> Grid:
-    view = pairs.itself(words)
-    return Grid(pairs.strength(view), lambda cause, effect: str(pairs.support(view, cause, effect)))
+def _own_pairs(edges: CausalPairs, pairs: WordPairs) -> Scored:
+    view = edges.itself(pairs.words)
+    return Scored(edges.strength(view, pairs), lambda pair: str(edges.support(view, *pairs.rows(pair))))
 
 
-def _near_pairs(pairs: CausalPairs, meanings: Meanings, words: Sequence[str]) -> Grid:
-    view = pairs.neighbours(words, meanings)
-    scores = pairs.lift(view)
+def _near_pairs(edges: CausalPairs, meanings: Meanings, pairs: WordPairs) -> Scored:
+    view = edges.neighbours(pairs.words, meanings)
+    values = edges.lift(view, pairs)
 
-    def cite(cause: int, effect: int) -> str:
-        pair = f"{words[cause]} -> {words[effect]}"
-        if scores[cause, effect] < 0:
-            return f"pairs like {pair} are rarer than by chance"
-        return f"{pair} is like {pairs.support(view, cause, effect)}"
+    def cite(pair: int) -> str:
+        named = " -> ".join(pairs.names(pair))
+        if values[pair] < 0:
+            return f"pairs like {named} are rarer than by chance"
+        return f"{named} is like {edges.support(view, *pairs.rows(pair))}"
 
-    return Grid(scores, cite)
+    return Scored(values, cite)
 
 
-def _shared_links(store: GraphStore, degrees: Counter[str], words: Sequence[str]) -> Grid:
+def _shared_links(store: GraphStore, degrees: Counter[str], pairs: WordPairs) -> Scored:
     """From 0 to 1: how alike two words' neighbours in the graph are. A word is its own neighbour."""
+    words = pairs.words
     found = store.run(load_query("causal/links"), words=list(words)).to_pydict()
     links = {*zip(found["word"], found["neighbour"], strict=True), *zip(words, words, strict=True)}
     names = sorted({neighbour for _, neighbour in links}, key=lambda name: (degrees[name], name))
@@ -94,39 +96,42 @@ def _shared_links(store: GraphStore, degrees: Counter[str], words: Sequence[str]
     # A neighbour that is linked to everything says little.
     worth = np.array([degrees[name] + 1 for name in names]) ** -0.5
     linked = csr_array((worth[places[1]], tuple(places)))
-    overlap = (linked @ linked.T).toarray()
+    sizes = np.sqrt((linked**2).sum(axis=1))
 
-    def cite(cause: int, effect: int) -> str:
-        pair = f"{words[cause]} and {words[effect]}"
-        if (words[cause], words[effect]) in links:
-            return f"{pair} are linked"
-        both = (linked.indices[slice(*linked.indptr[row : row + 2])] for row in (cause, effect))
-        return f"{pair} are both linked to {', '.join(names[column] for column in np.intersect1d(*both)[:3])}"
+    def cite(pair: int) -> str:
+        named = " and ".join(pairs.names(pair))
+        if pairs.names(pair) in links:
+            return f"{named} are linked"
+        both = (linked.indices[slice(*linked.indptr[row : row + 2])] for row in pairs.rows(pair))
+        shared = np.intersect1d(*both, assume_unique=True)[:3]
+        return f"{named} are both linked to {', '.join(names[column] for column in shared)}"
 
-    sizes = np.sqrt(overlap.diagonal())
-    return Grid(np.sqrt(overlap / np.outer(sizes, sizes)), cite)
+    return Scored(
+        np.sqrt(pairs.products(linked, linked) / (sizes[pairs.causes] * sizes[pairs.effects])), cite
+    )
 
 
-def _tone(tones_of: Callable[[Sequence[str]], NDArray[np.float64]], words: Sequence[str]) -> Grid:
+def _tone(tones_of: Callable[[Sequence[str]], NDArray[np.float64]], pairs: WordPairs) -> Scored:
     """Good things mostly come of good things, and bad of bad."""
-    tones = np.tanh(_TONE_GAIN * tones_of(words))
+    tones = np.tanh(_TONE_GAIN * tones_of(pairs.words))
 
-    def cite(*rows: int) -> str:
+    def cite(pair: int) -> str:
         return " and ".join(
-            f"{words[row]} is {'pleasant' if tones[row] > 0 else 'unpleasant'}" for row in rows
+            f"{pairs.words[row]} is {'pleasant' if tones[row] > 0 else 'unpleasant'}"
+            for row in pairs.rows(pair)
         )
 
-    return Grid(np.outer(tones, tones), cite)
+    return Scored(tones[pairs.causes] * tones[pairs.effects], cite)
 
 
 def _corpus_signal(corpus: Corpus, known: Mapping[str, float]) -> Signal:
-    def grid(words: Sequence[str]) -> Grid:
-        scores = together(corpus, words, known)
+    def score(pairs: WordPairs) -> Scored:
+        values = together(corpus, pairs, known)
 
-        def cite(cause: int, effect: int) -> str:
-            ratio = np.exp(scores[cause, effect])
-            return f"{words[cause]} and {words[effect]} meet {ratio:.1f} times as often as by chance"
+        def cite(pair: int) -> str:
+            named = " and ".join(pairs.names(pair))
+            return f"{named} meet {np.exp(values[pair]):.1f} times as often as by chance"
 
-        return Grid(scores, cite)
+        return Scored(values, cite)
 
-    return Signal("corpus", CORPUS_WEIGHT, grid)
+    return Signal("corpus", CORPUS_WEIGHT, score)

@@ -86,7 +86,7 @@ def test_a_negation_turns_the_tone_round(ingest, copa, workspace):
 def test_an_answer_depends_on_neither_the_other_items_nor_the_order(ingest, copa, workspace, monkeypatch):
     ingest()
     whole = workspace.evaluate("causal", copa(SLIPPED, ("effect", "It rained.", "It flooded.", "We ate.")))
-    monkeypatch.setattr(causal, "MAX_CAUSAL_WORDS", 3)
+    monkeypatch.setattr(causal, "_PAIRS_IN_BATCH", 1)
     turned = workspace.evaluate("causal", copa(BLED, (*SLIPPED[:2], *SLIPPED[:1:-1])))
     assert turned.items[1].scores == pytest.approx(whole.items[0].scores[::-1])
 
@@ -126,8 +126,8 @@ def test_content_words_are_in_their_dictionary_forms():
     assert content_words(text, known) == ["baby", "stop", "hope", "break", "ann", "wedding", "glass"]
 
 
-@given(st.lists(st.lists(st.integers(1, 4), max_size=70), max_size=4))
-def test_the_counting_kernel_agrees_with_plain_loops(lines):
+@given(st.lists(st.lists(st.integers(1, 4), max_size=70), max_size=4), st.sets(st.integers(0, 8)))
+def test_the_counting_kernel_agrees_with_plain_loops(lines, asked):
     rows = np.array([-1, 0, 1, 2, -1], np.int32)
     expected, totals = np.zeros((2, 3, 3), int), [0, 0]
     for kind, reach in enumerate((WINDOW, NEAR)):
@@ -136,7 +136,8 @@ def test_the_counting_kernel_agrees_with_plain_loops(lines):
                 for earlier in line[max(place - reach, 0) : place]:
                     totals[kind] += 1
                     if rows[later] >= 0 and rows[earlier] >= 0:
-                        expected[kind, rows[later], rows[earlier]] += 1
+                        expected[kind, rows[earlier], rows[later]] += 1
     tokens = np.array([token for line in lines for token in (*line, 0)], np.int32)
-    seen, pairs = _count(tokens, rows, 3, 0)
-    assert (seen.tolist(), list(pairs)) == (expected.tolist(), totals)
+    keys = np.array(sorted(asked), np.int64)
+    seen, pairs = _count(tokens, rows, 3, keys, 0)
+    assert (seen.tolist(), list(pairs)) == (expected.reshape(2, 9)[:, keys].tolist(), totals)
