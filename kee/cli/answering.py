@@ -35,7 +35,9 @@ def _show(result: Answer) -> str:
 @solver_option(READING_SOLVERS, READING_SOLVERS[0])
 @model_option
 @click.option("--brief", is_flag=True, help="Skip the search for evidence, which reads the story again.")
-@click.option("--encoding", default=DEFAULT_ENCODING, show_default=True, help="Of a file or stdin.")
+@click.option(
+    "--encoding", default=DEFAULT_ENCODING, show_default=True, help="Encoding of the story's file or stdin."
+)
 @device_option
 @settings_options(BackboneSettings)
 def answer(workspace: Workspace, story: str, **options: Any) -> Answer:

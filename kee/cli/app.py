@@ -167,11 +167,11 @@ def _plain(value: Any) -> Any:
     return str(value)
 
 
-def settings_options(settings: type[Settings]) -> Callable[[Function], Function]:
+def settings_options(settings: type[Settings], without: Sequence[str] = ()) -> Callable[[Function], Function]:
     """An option for each field, so that names and defaults are written once."""
 
     def decorate(function: Function) -> Function:
-        for entry in reversed(dataclasses.fields(settings)):
+        for entry in (one for one in reversed(dataclasses.fields(settings)) if one.name not in without):
             shown = f"  [default: {_shown_default(entry)}]" * (entry.default != "")
             function = _option(entry, entry.default, entry.metadata["meaning"] + shown)(function)
         return function

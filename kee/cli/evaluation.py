@@ -34,8 +34,8 @@ def _scoring_options(function: Function) -> Function:
             default=DEFAULT_DATASET,
             show_default=True,
             metavar="NAME|PATH",
-            help="pdp60, wsc273, dpr, winogrande-dev, gap-validation, starter, mcscript-dev, mcscript-test, "
-            "copa-dev, simlex, men-dev, men-test, ws353, or a file.",
+            help="The data set: pdp60, wsc273, dpr, winogrande-dev, gap-validation, starter, mcscript-dev, "
+            "mcscript-test, copa-dev, simlex, men-dev, men-test, ws353, or a file.",
         ),
         model_option,
         click.option(

@@ -17,7 +17,7 @@ from kee.workspace.fitting import FIT_SETTINGS, Fitted
     "--dataset",
     multiple=True,
     metavar="NAME|PATH",
-    help="litbank, dpr-train, winogrande, gap, mcscript, or a file. May be repeated.  "
+    help="The data set: litbank, dpr-train, winogrande, gap, mcscript, or a file. May be repeated.  "
     "[default: for nkam the model's corpus, for lm winogrande, for readers mcscript]",
 )
 @model_option

@@ -74,7 +74,7 @@ def _print_json(results: Iterator[Resolution]) -> None:
 @click.option("--offset", type=int, help="Resolve only the pronoun that starts here, in characters from 0.")
 @solver_option(PRONOUN_SOLVERS, DEFAULT_RESOLVER)
 @model_option
-@settings_options(ResolveSettings)
+@settings_options(ResolveSettings, without=["attention"])
 def resolve(
     workspace: Workspace, text: str | None, files: tuple[Path, ...], batch: bool, **options: Any
 ) -> Resolution | None:
