@@ -17,7 +17,7 @@ from kee.cli.progress import TerminalProgress
 from kee.cli.terminal import show
 from kee.errors import KeeError, system_faults
 from kee.settings import DEFAULT_MODEL, DEFAULT_WORKSPACE, Settings
-from kee.solvers.settings import DEFAULT_DEVICE
+from kee.solvers.settings import DEFAULT_DEVICE, DEVICE_MEANING
 from kee.workspace import Workspace
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -35,12 +35,7 @@ class _NamedPath(click.Path):
 
 
 PATH = _NamedPath()
-device_option = click.option(
-    "--device",
-    default=DEFAULT_DEVICE,
-    show_default=True,
-    help="Where networks run: auto, cpu, cuda:1, mps...",
-)
+device_option = click.option("--device", default=DEFAULT_DEVICE, show_default=True, help=DEVICE_MEANING)
 model_option = click.option("--model", default=DEFAULT_MODEL, show_default=True, help="The model's name.")
 kb_option = click.option("--kb", default="all", show_default=True, help="all, none, or names with commas.")
 

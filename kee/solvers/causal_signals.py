@@ -102,8 +102,8 @@ def _shared_links(store: GraphStore, degrees: Counter[str], pairs: WordPairs) ->
         named = " and ".join(pairs.names(pair))
         if pairs.names(pair) in links:
             return f"{named} are linked"
-        both = (linked.indices[slice(*linked.indptr[row : row + 2])] for row in pairs.rows(pair))
-        shared = np.intersect1d(*both, assume_unique=True)[:3]
+        first, second = (linked.indices[slice(*linked.indptr[row : row + 2])] for row in pairs.rows(pair))
+        shared = np.intersect1d(first, second, assume_unique=True)[:3]
         return f"{named} are both linked to {', '.join(names[column] for column in shared)}"
 
     return Scored(

@@ -19,6 +19,7 @@ SOLVERS = PRONOUN_SOLVERS + CHOICE_SOLVERS
 FITTED_SOLVERS = (*NKAM_SOLVERS, "lm", *FITTED_READERS)
 DEFAULT_DATASET = "pdp60"
 DEFAULT_DEVICE = "auto"
+DEVICE_MEANING = "Where networks run: auto, cpu, cuda:1, mps..."
 DEFAULT_BACKBONE = "FacebookAI/roberta-large"
 
 
@@ -57,7 +58,7 @@ class SolverSettings(BackboneSettings):
         "Of lm-reader. shared reads a story once for all its questions. auto: only when scoring a data set.",
         among=("auto", "full", "shared"),
     )
-    device: str = setting(DEFAULT_DEVICE, "auto, cpu, cuda, cuda:1, mps...")
+    device: str = setting(DEFAULT_DEVICE, DEVICE_MEANING)
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class FitSettings(Settings):
     dropout: float = setting(0.0, "Share of the units dropped while fitting.", within=(0, 0.95))
     weight_decay: float = setting(0.0, "AdamW's weight decay.", within=(0, 100))
     hidden: int = setting(300, "Hidden units.", within=(1, 16_384))
-    epochs: int = setting(5, "Passes over the pairs, at most.", within=(1, math.inf))
+    epochs: int = setting(5, "Passes over the data, at most.", within=(1, math.inf))
     learning_rate: float = setting(1e-3, "Adam's learning rate.", within=(1e-9, 1e9))
     threads: int = setting(1, "CPU threads. More help only a large network on idle cores.", within=(1, 1024))
     seed: int = setting(DEFAULT_SEED, "Seed of every random choice.", within=(0, 2**63 - 1))
