@@ -1,7 +1,6 @@
 """Writing so that a crash or a full disk leaves the earlier file whole, and noticing one that is not."""
 
 import errno
-import glob
 import hashlib
 import json
 import mmap
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 FORMAT_VERSION = 1
+_TOKEN = "[0-9a-f]" * 16
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -119,7 +119,7 @@ def _drafts(parent: Path) -> Iterator[Path]:
 def _sweep(parent: Path) -> None:
     from filelock import FileLock
 
-    for found in parent.glob(f".draft-{'[0-9a-f]' * 16}.*"):
+    for found in parent.glob(f".draft-{_TOKEN}.*"):
         if found.suffix == ".gone":
             shutil.rmtree(found, ignore_errors=True)
         elif found.suffix == ".lock":
@@ -222,7 +222,7 @@ def save_arrays(path: Path, arrays: Mapping[str, "NDArray[Any]"], record: Mappin
     from safetensors import SafetensorError
     from safetensors.numpy import save_file
 
-    with locked(path), writing(path), _drafts(path.parent) as folder:
+    with _changing_arrays(path.parent), writing(path), _drafts(path.parent) as folder:
         array_draft, record_draft = folder / "arrays", folder / "record"
         try:
             save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, array_draft)
@@ -235,20 +235,27 @@ def save_arrays(path: Path, arrays: Mapping[str, "NDArray[Any]"], record: Mappin
             text = sealed({**record, "arrays": digest, "arrays_crc32": crc32(content)})
         record_draft.write_text(text, encoding="utf-8")
         shutil.copymode(record_draft, array_draft)  # safetensors makes a file that only its owner may read
-        current = _array_file(path, digest)
-        _publish(array_draft, current)
+        _publish(array_draft, _array_file(path, digest))
         _publish(record_draft, path)
-        for stale in _array_files(path) - {current}:
-            with suppress(PermissionError):  # Windows keeps a file that a reader has open
-                stale.unlink()
     return digest
 
 
 def remove_arrays(path: Path) -> None:
     """Undo `save_arrays`, if there is anything to undo."""
-    with locked(path):
-        for file in (path, *_array_files(path)):
-            remove(file)
+    with _changing_arrays(path.parent):
+        remove(path)
+
+
+@contextmanager
+def _changing_arrays(folder: Path) -> Iterator[None]:
+    """One writer at a time. Afterwards the arrays that no record points to go, a killed writer's too."""
+    with locked(folder / "arrays"):
+        yield
+        for file in folder.glob(f"*-{_TOKEN}.safetensors"):
+            path = folder / f"{file.stem.rpartition('-')[0]}.json"
+            with suppress(KeeError):  # a record that cannot be read keeps its arrays
+                if not path.exists() or file != _array_file(path, read_record(path, "").get("arrays")):
+                    remove(file)
 
 
 def load_arrays(path: Path, remedy: str) -> tuple[dict[str, "NDArray[Any]"], dict[str, Any]]:
@@ -293,7 +300,3 @@ def _mapped(file: Path) -> mmap.mmap:
 
 def _array_file(path: Path, digest: object) -> Path:
     return path.with_name(f"{path.stem}-{str(digest)[:16]}.safetensors")
-
-
-def _array_files(path: Path) -> set[Path]:
-    return set(path.parent.glob(f"{glob.escape(path.stem)}-{'[0-9a-f]' * 16}.safetensors"))

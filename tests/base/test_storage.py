@@ -36,6 +36,17 @@ def test_saving_again_replaces_the_record_and_its_arrays(tmp_path):
     assert len({file.stat().st_mode for file in tmp_path.glob("model*")}) == 1
 
 
+def test_a_writer_deletes_only_the_arrays_that_no_record_points_to(tmp_path):
+    for name in ("model", "lm-checkpoint", "damaged"):
+        save_arrays(tmp_path / f"{name}.json", FIRST, {})
+    (tmp_path / "damaged.json").write_text("")
+    needed = set(tmp_path.glob("*.safetensors"))
+    for name in ("model", "gone"):
+        (tmp_path / f"{name}-0123456789abcdef.safetensors").touch()
+    storage.remove_arrays(tmp_path / "nkam.json")
+    assert set(tmp_path.glob("*.safetensors")) == needed
+
+
 def test_mapped_arrays_are_what_safetensors_reads_and_the_readers_own(tmp_path):
     kinds = "? u1 i1 i2 u2 i4 u4 i8 u8 f2 f4 f8".split()  # noqa: SIM905
     stored = {kind: np.arange(15).reshape(3, 5).astype(kind) for kind in kinds} | {"none": np.zeros((0, 4))}

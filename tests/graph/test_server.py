@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from faults.harness import Fork
+from faults.harness import ROUNDS, Fork
 
 from kee import Workspace
 from kee.graph.neo4j_runtime import POM
@@ -53,7 +53,7 @@ def dying_while_it_waits():
     LocalServer._await_start = lambda *arguments: os.kill(os.getpid(), signal.SIGKILL)
 
 
-def test_a_server_with_the_users_password_keeps_its_facts_over_a_full_disk_and_a_restart(
+def test_a_server_with_the_users_password_keeps_its_facts_over_a_restart(
     real_services, cli, workspace, facts_file, monkeypatch
 ):
     password = 'it\'s "my" secret'
@@ -67,12 +67,12 @@ def test_a_server_with_the_users_password_keeps_its_facts_over_a_full_disk_and_a
         cli.json("ingest", "--kb", "mine", "--source", facts_file("cat,IsA,pet"), "--graph", server["bolt"])
         assert "secret" not in cli.text("neo4j", "status")
         assert holders(password, workspace, server["pid"]) == []
-        (log,) = workspace.path.glob("neo4j/data/transactions/neo4j/neostore.transaction.*")
-        psutil.Process(server["pid"]).rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 600_000,) * 2)
-        larger = facts_file(*(f"w{number},IsA,thing" for number in range(9000)))
-        assert "free some space" in cli.error(
-            "ingest", "--kb=mine", "--source", larger, "--graph", server["bolt"]
-        )
+        if ROUNDS > 1:  # the recovery is slow
+            (log,) = workspace.path.glob("neo4j/data/transactions/neo4j/neostore.transaction.*")
+            psutil.Process(server["pid"]).rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 600_000,) * 2)
+            larger = facts_file(*(f"w{number},IsA,thing" for number in range(9000)))
+            ingest = "ingest", "--kb=mine", "--source", larger, "--graph", server["bolt"]
+            assert "free some space" in cli.error(*ingest)
         assert not cli.json("neo4j", "stop")["running"]
         assert cli.json("stats", "--graph", cli.json(*start)["bolt"])["facts"] == 1
     finally:
