@@ -75,7 +75,7 @@ class Reader:
     def _command(self, words):
         patch = self._fixture("monkeypatch")
         if words == ["kee", "pipeline"]:
-            self._fixture("after_the_starter")
+            _take_workspace_of(self._fixture("starter"))
         if words[:3] == ["kee", "neo4j", "start"]:
             self._fixture("browser")
         if not is_run(words):
@@ -102,6 +102,8 @@ class Reader:
         return result.stdout
 
     def _python(self, code):
+        if re.search(r'\.pipeline\(("starter")?\)', code):
+            _take_workspace_of(self._fixture("starter"))
         if "import spacy" in code:
             _need("spacy")
         with redirect_stdout(io.StringIO()) as printed:
@@ -119,6 +121,11 @@ class Reader:
             assert Workspace().constraints("ruled.txt", rules=["rules.cypher"]).rules
         else:
             assert Workspace().query(query)
+
+
+def _take_workspace_of(starter):
+    shutil.rmtree("kee-workspace", ignore_errors=True)
+    shutil.copytree(starter.workspace, "kee-workspace")
 
 
 def _need(package):
@@ -177,12 +184,6 @@ def here(downloads, tmp_path, monkeypatch):
     return Path.cwd()
 
 
-@pytest.fixture
-def after_the_starter(here, starter):
-    shutil.rmtree(here / "kee-workspace", ignore_errors=True)
-    shutil.copytree(starter.workspace, here / "kee-workspace")
-
-
 @pytest.mark.parametrize("page", [README, *GUIDES], ids=str)
 def test_a_guide_works_from_nothing_and_prints_what_it_shows(page, request, here):
     Reader(request, compares=True).follow(page)
@@ -194,10 +195,11 @@ def test_the_examples_of_a_page_run(page, request, here, own_files):
     Reader(request, compares=False).follow(page)
 
 
-def test_the_starter_gains_from_knowledge_and_its_advice_works(cli, starter, after_the_starter):
+def test_the_starter_gains_from_knowledge_and_its_advice_works(cli, starter, here):
     simlex = {score.model: score.score for score in starter.scores if "simlex" in score.dataset}
     assert simlex["default"] > simlex["text-only"] + 0.1 > 0.1
 
+    _take_workspace_of(starter)
     output = cli.text("pipeline")
     assert "This is a small run" in output
     assert "not held out" not in output
