@@ -15,19 +15,16 @@ from kee.storage import read_record
 
 GRID = "experiment grid.toml --out ."
 LOOK_UPS = ["stats", "paths cat owl", "similar cat", "audit", "query 'MATCH (w:Word) RETURN count(*) AS n'"]
+RACES = [
+    [TRAIN, f"{TRAIN} --seed 2", "retrofit vectors.txt"],
+    [f"{READER} --seed 2", f"{READER} --seed 3"],
+    ["export --out out.txt", "export --out out.txt --model plain", "constraints --out out.txt"],
+]
+if ROUNDS > 1:
+    RACES += [["pipeline recipe.toml"] * 2, ["experiment grid.toml --out experiment"] * 2]
 
 
-@pytest.mark.parametrize(
-    "commands",
-    [
-        [TRAIN, f"{TRAIN} --seed 2", "retrofit vectors.txt"],
-        ["pipeline recipe.toml", "pipeline recipe.toml"],
-        [f"{READER} --seed 2", f"{READER} --seed 3"],
-        ["export --out out.txt", "export --out out.txt --model plain", "constraints --out out.txt"],
-        ["experiment grid.toml --out experiment"] * 2,
-    ],
-    ids=lambda commands: commands[0].split()[0],
-)
+@pytest.mark.parametrize("commands", RACES, ids=lambda commands: commands[0].split()[0])
 def test_writers_at_once_all_finish_while_a_reader_reads(commands, afresh, record_property):
     alone = []
     for command in dict.fromkeys(commands):
