@@ -132,5 +132,5 @@ def test_two_processes_learn_and_survive_a_kill(
     cluster = "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={free_port()}"
     again = "-m", "kee", "train", large_corpus, *FLAGS, "--threads=1", "--resume"
     torchrun = [sys.executable, "-m", "torch.distributed.run", *cluster, *again]
-    assert "Resuming at" in subprocess.run(torchrun, capture_output=True, text=True).stderr
+    assert "Resuming at" in subprocess.run(torchrun, capture_output=True, text=True, timeout=300).stderr
     assert workspace.vectors().fingerprint == workspace.vectors("whole").fingerprint
