@@ -27,6 +27,12 @@ def unit_rows(matrix: Floats) -> Floats:
     return np.asarray(matrix / np.maximum(row_lengths(matrix)[..., None], _SHORTEST))
 
 
+def make_unit(matrix: Floats) -> Floats:
+    """`unit_rows` in place, since a new large array costs more than the division."""
+    matrix /= np.maximum(row_lengths(matrix)[..., None], _SHORTEST)
+    return matrix
+
+
 def pack_words(words: list[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join(words).encode(), np.uint8)
 

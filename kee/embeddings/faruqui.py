@@ -16,6 +16,9 @@ def retrofit_faruqui(matrix: Floats, links: Links) -> Floats:
     result = unit_rows(matrix)
     own = moved = result[linked]
     for _ in range(ROUNDS):
-        moved = (own + neighbours @ moved / degrees) / 2
+        moved = neighbours @ moved
+        moved /= degrees
+        moved += own
+        moved /= 2
     result[linked] = np.where(moved.any(axis=1, keepdims=True), moved, own)  # neighbours may cancel a word
     return result

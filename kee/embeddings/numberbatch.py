@@ -13,7 +13,7 @@ from scipy import sparse
 
 from kee.embeddings.vector_files import VectorFile
 from kee.embeddings.word_graph import Links, both_ends, spellings
-from kee.vectors import Floats, unit_rows
+from kee.vectors import Floats, make_unit, unit_rows
 
 ROUNDS = 5
 MIN_SEEN = 3
@@ -74,18 +74,19 @@ def _retrofit(matrix: Floats, rows: NDArray[np.int64], graph: sparse.csr_array) 
     linked = np.flatnonzero(np.diff(graph.indptr))
     looped = graph[linked][:, linked] + sparse.eye_array(len(linked), dtype=np.float32)
     anchors = moved = own[linked]
+    anchored = anchors.sum(axis=0)
     for _ in range(ROUNDS):
-        drawn = unit_rows(looped @ moved)
+        moved = make_unit(looped @ moved)
         # Taking out the common drift keeps words from clumping around hubs. Unlinked words count as unmoved.
-        reached = drawn.any(axis=1, keepdims=True)
-        drift = (drawn.sum(axis=0) - anchors.sum(axis=0)) / np.float32(len(own))
-        moved = unit_rows(unit_rows(drawn - drift * reached) + anchors)
+        drift = (moved.sum(axis=0) - anchored) / np.float32(len(own))
+        np.subtract(moved, drift, out=moved, where=moved.any(axis=1, keepdims=True))
+        make_unit(np.add(make_unit(moved), anchors, out=moved))
     own[linked] = moved
     return own
 
 
 def _centred(unit: Floats) -> Floats:
-    centred = unit_rows(unit - unit.mean(axis=0))
+    centred = make_unit(unit - unit.mean(axis=0))
     return centred if centred.any(axis=1).all() else unit  # a lone vector is its own mean
 
 

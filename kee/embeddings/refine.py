@@ -9,7 +9,7 @@ from kee.embeddings.bonds import HARD_NEGATIVE, Pairs, fact_pairs, make_bonds, n
 from kee.embeddings.enforcing import enforce
 from kee.embeddings.lanes import padded_width
 from kee.embeddings.skipgram import Ints
-from kee.vectors import Floats, row_lengths, unit_rows
+from kee.vectors import Floats, make_unit, row_lengths, unit_rows
 
 BROAD_WORDS = 2500
 """Public facts on this many words, or on a third of a small vocabulary, reshape the whole space."""
@@ -132,8 +132,7 @@ def _whitened(unit: Floats, strength: float) -> Floats:
     turn = ((axes * gains) @ axes.T).astype(np.float32)
     turned: Floats = unit @ turn
     turned -= centre @ turn
-    turned /= np.maximum(row_lengths(turned), np.float32(1e-12))[:, None]
-    return turned
+    return make_unit(turned)
 
 
 def _renumbered(pairs: Pairs, size: int, by_facts: bool = False) -> tuple[Ints, Pairs]:
