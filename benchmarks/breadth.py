@@ -130,9 +130,8 @@ def run_all(benches, chosen, modes, again):
         try:
             for cases in GROUPS.values():
                 for mode, case in ((mode, case) for mode in modes for case in cases):
-                    wanted = (
-                        case in chosen and bench.size in case.sizes and (bench.size, mode) != (USUAL, TWIN)
-                    )
+                    runs = mode == COMMAND or (case.twin and bench.size != USUAL)
+                    wanted = runs and case in chosen and bench.size in case.sizes
                     if wanted and (again or (case.name, mode) not in bench.results):
                         try:
                             bench.run(case, mode)
@@ -155,8 +154,11 @@ def row(case, benches):
         return [benches[size].results.get((case.name, mode), {}).get(key) for size in sizes]
 
     def cell(values, digits=None):
-        texts = (f"{one:,.{int(one < 100) + (one < 10) if digits is None else digits}f}" for one in values)
-        return "" if None in values else " / ".join(texts)
+        texts = (
+            "-" if one is None else f"{one:,.{(one < 100) + (one < 10) if digits is None else digits}f}"
+            for one in values
+        )
+        return " / ".join(texts) if any(values) else ""
 
     ends, seconds = (SMALL, LARGE), figures(COMMAND, "seconds", SIZES)
     again = [one and one * 1000 for one in figures(TWIN, "again", ends)]

@@ -44,7 +44,7 @@ INPUTS = {
     "pairs.tsv": Input("pairs", 100, 1000, "pairs", "SimLex-999"),
     "pronouns.jsonl": Input("pronouns", 10, 300, "problems", "WSC273"),
     "questions.jsonl": Input("questions", 10, 300, "questions", "A test set of one's own"),
-    "causes.xml": Input("causes", 10, 300, "problems", "The same; COPA has 500"),
+    "causes.xml": Input("causes", 10, 500, "problems", "COPA"),
     "fit-pronouns.jsonl": Input("pronouns", 50, 1300, "problems", "DPR's training set"),
     "fit-questions.jsonl": Input("questions", 50, 300, "questions", f"{SHORT}: MCScript has 9,731"),
     "chapter.txt": Input("text", 100, 10_000, "words", "A long chapter; ten times it is a novel"),
@@ -75,7 +75,8 @@ RECIPES = {
 class Case(NamedTuple):
     command: str
     """After `kee`. {hub} and the like are words of the inputs; the twin gets them as keywords."""
-    twin: Callable
+    twin: Callable | None
+    """None where another row times it."""
     workspace: str = "own"
     """In "new", Numba's cache is empty too, as at a first use."""
     needs: tuple[str, ...] = ()
@@ -215,9 +216,10 @@ GROUPS = {
             "explain 5 --dataset pronouns.jsonl",
             lambda w, **_: w.explain(5, dataset="pronouns.jsonl"),
             needs=(NKAM,),
+            look_up=True,
         ),
         resolve("salience", "chapter.txt"),
-        answer("reader", "story.txt", READER),
+        answer("reader", "story.txt", READER)._replace(look_up=True),
     ],
     "Large language models": [
         case._replace(sizes=ENDS)
@@ -230,7 +232,7 @@ GROUPS = {
         )
     ],
     "Recipes": [
-        Case("pipeline starter", lambda w, **_: w.pipeline(), "new", fresh=("new",), sizes=(SMALL,)),
+        Case("pipeline starter", None, "new", fresh=("new",), sizes=(SMALL,)),
         Case(PIPELINE, lambda w, **_: w.pipeline("pipeline.toml"), "piped", fresh=("piped",)),
         Case(
             "experiment experiment.toml --out grid",

@@ -72,7 +72,7 @@ class ConstraintStage(GraphStage):
         """Write the inequalities for a model's vocabulary; `preset` defaults to the model's own."""
         from kee.constraints.pool_file import write_pool
 
-        vectors = self.vectors(model)
+        vectors = self._kept_vectors(model)
         preset = preset or vectors.record.get("settings", {}).get("preset", TrainSettings.preset)
         settings = TrainSettings(preset=preset, seed=seed, encoding=encoding)
         knowledge = Knowledge(kb, hold_out, rules, weights or {})
@@ -88,7 +88,7 @@ class ConstraintStage(GraphStage):
 
         if examples < 0:
             raise KeeError(f"examples is {examples}. Give a number from 0 up.")
-        vectors = self.vectors(model)
+        vectors = self._kept_vectors(model)
         if "facts" not in vectors.extras:
             raise KeeError(
                 f"The model {model!r} was made without knowledge, so it has no facts to audit. "

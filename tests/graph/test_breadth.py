@@ -32,9 +32,11 @@ def test_each_rows_command_and_twin_call_the_same_method(breadth, monkeypatch, t
         Path(name).write_text("text")
     twin = create_autospec(Workspace, instance=True)
     monkeypatch.setattr("kee.cli.app.Workspace", lambda *_: twin)
-    for name, case in breadth.CASES.items():
+    timed = {case.command.split()[0] for case in breadth.CASES.values() if case.twin}
+    assert timed == set(main.commands)
+    for case in (case for case in breadth.CASES.values() if case.twin):
         twin.method_calls.clear()
         CliRunner().invoke(main, shlex.split(case.command.format(**WORDS)))
         case.twin(twin, **WORDS)
         by_command, by_twin = (call[0].removesuffix("_files") for call in twin.method_calls)
-        assert by_command == by_twin, name
+        assert by_command == by_twin, case.name
