@@ -13,10 +13,10 @@ from scipy.special import logsumexp
 
 from kee import Workspace
 from kee.evaluation.statistics import wilson_interval
+from kee.records import write_record
 from kee.solvers.hybrid.cues import agreement_cues
 from kee.solvers.hybrid.lm_cues import Opinion
 from kee.solvers.hybrid.solver import WEIGHTS_FILE, Hybrid, none_cues, shipped_weights, weigh
-from kee.storage import write_record
 
 PENALTY = 0.5
 SOURCES = {

@@ -13,10 +13,10 @@ from hybrid_data import dataset
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from kee import Workspace
+from kee.records import load_arrays
 from kee.solvers.lm.adapter import merge
 from kee.solvers.lm.slots import slot_of
 from kee.solvers.settings import DEFAULT_BACKBONE, SolverSettings
-from kee.storage import load_arrays
 from kee.workspace.language_model import SHIPPED_ADAPTER
 
 

@@ -8,11 +8,11 @@ import json
 import numpy as np
 from resolve_data import texts
 
+from kee.records import FORMAT_VERSION
 from kee.resolution.labelled import Gold
 from kee.solvers.salience.features import RULES, WIDTH
 from kee.solvers.salience.network import WEIGHTS_FILE, Network
 from kee.solvers.salience.ranking import rank_pronouns
-from kee.storage import FORMAT_VERSION
 
 # Each set, with the most texts to take and the weight of one pronoun. In the last three, place and form
 # say nothing, which keeps the ranker unsure of such sentences.

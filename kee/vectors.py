@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kee.errors import KeeError
-from kee.storage import load_arrays, save_arrays
+from kee.records import load_arrays, save_arrays
 from kee.text import normalise
 
 Floats = NDArray[np.float32]

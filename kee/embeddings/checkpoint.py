@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from kee.errors import KeeError
-from kee.storage import load_arrays, remove, save_arrays
+from kee.records import load_arrays, save_arrays
+from kee.storage import remove
 from kee.vectors import Floats
 
 _REMEDY = "Train again without --resume."

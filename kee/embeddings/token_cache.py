@@ -15,8 +15,9 @@ from kee.corpus import read_corpus
 from kee.errors import KeeError
 from kee.files import file_hash
 from kee.progress import Progress
+from kee.records import load_arrays, save_arrays
 from kee.settings import TrainSettings
-from kee.storage import load_arrays, locked, remove, replacing, save_arrays
+from kee.storage import locked, remove, replacing
 from kee.text import TOKENISER_VERSION
 from kee.vectors import pack_words, unpack_words
 

@@ -24,7 +24,8 @@ from kee.graph.results import EMPTY
 from kee.graph.schema import checked_facts
 from kee.graph.store import GraphStore, Rows
 from kee.progress import Progress
-from kee.storage import DamagedError, locked, remove, replacing
+from kee.records import DamagedError
+from kee.storage import locked, remove, replacing
 
 Opened = TypeVar("Opened")
 

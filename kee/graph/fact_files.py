@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kee.facts import FACT_SCHEMA
-from kee.storage import damaged, sealed, unsealed
+from kee.records import damaged, sealed, unsealed
 
 
 @dataclass(frozen=True)

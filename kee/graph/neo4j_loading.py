@@ -23,7 +23,7 @@ from kee.graph.neo4j_connection import Connection
 from kee.graph.quoting import quoted
 from kee.graph.schema import LABELS, ROLES, checked_facts, edge_groups, node_names
 from kee.progress import Advance, Progress
-from kee.storage import FORMAT_VERSION
+from kee.records import FORMAT_VERSION
 from kee.vectors import Vectors
 
 BATCH = 20_000

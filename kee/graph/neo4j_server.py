@@ -19,7 +19,8 @@ from kee.graph.neo4j_runtime import java_command
 from kee.graph.results import ServerStatus
 from kee.graph.settings import ServerSettings
 from kee.progress import Progress
-from kee.storage import locked, read_record, replacing, write_record, writing
+from kee.records import read_record, write_record
+from kee.storage import locked, replacing, writing
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 from kee.errors import KeeError
 from kee.files import PathLike
 from kee.progress import Progress
+from kee.records import DamagedError, load_arrays, read_record, save_arrays, write_record
 from kee.settings import TrainSettings
-from kee.storage import DamagedError, load_arrays, locked, read_record, remove, save_arrays, write_record
+from kee.storage import locked, remove
 from kee.workspace.constraints import Knowledge
 from kee.workspace.evaluation import EvaluationStage
 from kee.workspace.experiment_recipe import Fit, fitted_part

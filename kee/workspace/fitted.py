@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from kee.errors import KeeError
 from kee.files import DEFAULT_ENCODING, file_hash
+from kee.records import load_arrays
 from kee.settings import DEFAULT_MODEL
-from kee.storage import load_arrays
 from kee.workspace.keeping import KeepingStage
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from kee.errors import KeeError
 from kee.graph.results import EMPTY, KnowledgeBaseStats, ServerStatus, Stats
 from kee.graph.settings import ServerSettings
-from kee.storage import DamagedError, checked_name
+from kee.records import DamagedError
+from kee.storage import checked_name
 from kee.typed_code import plain_cypher
 from kee.workspace.keeping import KeepingStage
 

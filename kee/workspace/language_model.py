@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from kee.bundled import DATA, REINSTALL
 from kee.files import file_hash
 from kee.problems import PronounProblem
+from kee.records import load_arrays, remove_arrays, save_arrays
 from kee.solvers.settings import DEFAULT_BACKBONE, AdapterSettings, SolverSettings
-from kee.storage import load_arrays, remove_arrays, save_arrays
 from kee.workspace.fitted import FittedStage
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from kee.corpus import corpus_files
 from kee.errors import KeeError
 from kee.files import file_hash
 from kee.problems import PronounProblem, Solver
+from kee.records import save_arrays
 from kee.solvers.settings import (
     NKAM_SOLVERS,
     FitSettings,
 )
-from kee.storage import save_arrays
 from kee.workspace.fitted import FittedStage, corpus_of
 
 if TYPE_CHECKING:

@@ -14,8 +14,9 @@ from kee.corpus import corpus_files
 from kee.errors import KeeError
 from kee.files import DEFAULT_ENCODING, PathLike, file_hash
 from kee.problems import Dataset
+from kee.records import DamagedError, load_arrays, read_record
 from kee.solvers.settings import DEFAULT_DEVICE, NKAM_SOLVERS, SolverSettings
-from kee.storage import DamagedError, load_arrays, locked, read_record, replacing
+from kee.storage import locked, replacing
 from kee.workspace.evaluation import EvaluationStage
 from kee.workspace.fitting import FittingStage
 from kee.workspace.ingest import IngestStage

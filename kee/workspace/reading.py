@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from kee.errors import KeeError
 from kee.files import file_hash
 from kee.problems import ChoiceProblem, Dataset, Solver
+from kee.records import read_record, save_arrays
 from kee.solvers.reading.settings import READER_SETTINGS, PaperSettings
-from kee.storage import read_record, remove, save_arrays
+from kee.storage import remove
 from kee.workspace.fitted import FittedStage, fit_remedy
 from kee.workspace.graph import GraphStage
 

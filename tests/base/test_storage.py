@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from kee import KeeError, storage
+from kee import KeeError, records, storage
 from kee.progress import Progress
-from kee.storage import checked_name, load_arrays, locked, read_record, replacing, save_arrays, write_record
+from kee.records import load_arrays, read_record, save_arrays, write_record
+from kee.storage import checked_name, locked, replacing
 
 FIRST, SECOND = {"rows": np.arange(6).reshape(2, 3)}, {"rows": np.ones(4)}
 
@@ -43,7 +44,7 @@ def test_a_writer_deletes_only_the_arrays_that_no_record_points_to(tmp_path):
     needed = set(tmp_path.glob("*.safetensors"))
     for name in ("model", "gone"):
         (tmp_path / f"{name}-0123456789abcdef.safetensors").touch()
-    storage.remove_arrays(tmp_path / "nkam.json")
+    records.remove_arrays(tmp_path / "nkam.json")
     assert set(tmp_path.glob("*.safetensors")) == needed
 
 
@@ -163,8 +164,8 @@ def test_no_changed_bit_of_a_record_goes_unnoticed(tmp_path):
     for bit in range(8 * len(whole)):
         changed = (int.from_bytes(whole) ^ 1 << bit).to_bytes(len(whole))
         try:
-            assert storage.unsealed(changed, path, "").items() >= record.items()
-        except storage.DamagedError:
+            assert records.unsealed(changed, path, "").items() >= record.items()
+        except records.DamagedError:
             refused += 1
     assert refused > 7 * len(whole)
 

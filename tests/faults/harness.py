@@ -23,7 +23,7 @@ import psutil
 from kee import Workspace
 from kee.cli import main
 from kee.graph.fact_files import read_facts
-from kee.storage import load_arrays, read_record
+from kee.records import load_arrays, read_record
 
 ROUNDS = int(os.environ.get("KEE_TEST_ROUNDS", "1"))
 SMALL_DISK = os.environ.get("KEE_TEST_SMALL_DISK")

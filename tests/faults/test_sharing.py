@@ -11,7 +11,7 @@ from faults.harness import ROUNDS, Fork, as_an_ordinary_user, files, nothing_lin
 from releases.make import READER, TRAIN
 from releases.make import run as run_here
 
-from kee.storage import read_record
+from kee.records import read_record
 
 GRID = "experiment grid.toml --out ."
 LOOK_UPS = ["stats", "paths cat owl", "similar cat", "audit", "query 'MATCH (w:Word) RETURN count(*) AS n'"]

@@ -9,12 +9,12 @@ import torch
 from kee import KeeError
 from kee.problems import Dataset
 from kee.progress import SILENT
+from kee.records import load_arrays
 from kee.solvers.backbones.int8 import TrainableInt8Linear
 from kee.solvers.lm import loading
 from kee.solvers.lm.adapter import new_adapter
 from kee.solvers.lm.fitting import AdapterFit
 from kee.solvers.settings import AdapterSettings
-from kee.storage import load_arrays
 from kee.workspace import language_model
 
 FIT = {"epochs": 12, "learning_rate": 0.01, "depth": 1.0, "threads": 1}

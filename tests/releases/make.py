@@ -19,7 +19,7 @@ from packaging.version import Version
 
 from kee.cli import main
 from kee.progress import Progress
-from kee.storage import write_record
+from kee.records import write_record
 
 HERE = Path(__file__).absolute().parent
 PLACE = "<folder>"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from releases.make import HERE, PLACE, answers, run
 
-from kee.storage import load_arrays, read_record
+from kee.records import load_arrays, read_record
 
 RELEASES = sorted(file.parent.name for file in HERE.glob("*/results.json"))
 

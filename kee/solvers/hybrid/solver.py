@@ -10,9 +10,9 @@ from scipy.special import softmax
 
 from kee.bundled import DATA, REINSTALL
 from kee.problems import Evidence, Prediction, PronounProblem
+from kee.records import read_record
 from kee.solvers.hybrid.cues import Cue, CueSource
 from kee.solvers.hybrid.lm_cues import LoadSolver, Opinion, lm_opinions
-from kee.storage import read_record
 
 WEIGHTS_FILE = DATA / "hybrid.json"
 GRAPH_FEATURES = ("cause", "path")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kee.bundled import DATA, REINSTALL
+from kee.records import read_record
 from kee.solvers.salience.features import RULES
-from kee.storage import read_record
 from kee.vectors import Floats
 
 WEIGHTS_FILE = DATA / "salience.json"
