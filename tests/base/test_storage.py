@@ -71,7 +71,7 @@ def test_a_reader_follows_a_writer_that_overtakes_it(tmp_path, monkeypatch):
             save_arrays(path, waiting.pop(), {})
         return record
 
-    monkeypatch.setattr(storage, "read_record", overtaken)
+    monkeypatch.setattr(records, "read_record", overtaken)
     np.testing.assert_array_equal(load_arrays(path, "")[0]["rows"], SECOND["rows"])
 
 
