@@ -64,7 +64,8 @@ class _Entries(NamedTuple):
         places[new] = len(self.names) + np.arange(new.sum())
         added = places[more.near], places[more.far], more.kind + len(self.kinds), more.forward, more.weight
         names = pa.concat_arrays([self.names, more.names.filter(new)])
-        return _Entries(names, self.kinds + more.kinds, *map(np.append, self[2:], added))
+        columns: list[Any] = list(map(np.append, self[2:], added))
+        return _Entries(names, self.kinds + more.kinds, *columns)
 
     def by_node(self) -> pa.Table:
         """One row for each node, in order of name, with a list of its links."""
