@@ -1,6 +1,5 @@
 """The `kee` program."""
 
-import atexit
 import gc
 import signal
 
@@ -12,9 +11,8 @@ def run() -> None:
     from kee.cli import main
 
     gc.freeze()
-    # Full collections, in the imports of torch and Numba and again at exit, would cost a second.
+    # Full collections during the imports of torch and Numba would cost half a second.
     gc.set_threshold(50_000, 20, 20)
-    atexit.register(gc.freeze)
     gc.enable()
     signal.signal(signal.SIGINT, handler)
     main(prog_name="kee")

@@ -51,7 +51,7 @@ class TorchCluster(Cluster):
         import torch
 
         with _connected():
-            torch.distributed.broadcast(self._tensor(array), 0)
+            torch.distributed.broadcast(torch.from_numpy(array), 0)
 
     def start(self, weights: Floats) -> None:
         self._agreed = weights.copy()
@@ -78,16 +78,9 @@ class TorchCluster(Cluster):
         import torch
 
         with _connected():
-            torch.distributed.all_reduce(self._tensor(array))
+            torch.distributed.all_reduce(torch.from_numpy(array))
         self.exchanged_bytes += array.nbytes
         return array
-
-    def _tensor(self, array: NDArray[Any]) -> Any:
-        """Kept until the next: torch 2.6 deadlocks if Gloo's thread frees one as the group is destroyed."""
-        import torch
-
-        self._latest = torch.from_numpy(array)
-        return self._latest
 
 
 @contextmanager

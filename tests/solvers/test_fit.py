@@ -115,3 +115,8 @@ def test_evaluation_does_not_load_torch(workspace, vectors, planted):
     workspace.fit(dataset=planted(5, 1), **QUICK)
     script = "import sys, kee; kee.Workspace().evaluate(dataset='starter'); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_the_program_ends_quietly_once_torch_is_loaded(cli, vectors, planted):
+    process = cli.start("fit", "--dataset", planted(5, 1), "--epochs", 1, "--hidden", 4)
+    assert (process.communicate()[1], process.returncode) == ("", 0)
