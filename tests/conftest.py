@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -9,6 +10,9 @@ from hypothesis import settings
 
 from kee import Workspace
 from kee.cli import main
+
+# A background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _EXAMPLES = 50 * int(os.environ.get("KEE_TEST_ROUNDS", "1"))
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=_EXAMPLES, database=None)

@@ -161,7 +161,7 @@ def test_pruning_everything_keeps_the_earlier_table_and_the_parses(cli, stories,
 
 @pytest.mark.parametrize(
     ("missing", "remedy"),
-    [("spacy", "pip install 'kee[mine]'"), ("en_core_web_sm", "python -m spacy download en_core_web_sm")],
+    [("spacy", "pip install 'spacy"), ("en_core_web_sm", "python -m spacy download en_core_web_sm")],
 )
 def test_a_missing_parser_gets_the_install_command(cli, stories, out, monkeypatch, missing, remedy):
     monkeypatch.setitem(sys.modules, missing, None)

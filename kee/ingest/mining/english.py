@@ -26,7 +26,7 @@ _lemmas: dict[tuple[str, str], str] = {}
 def require_model() -> None:
     if find_spec("spacy") is None:
         raise KeeError(
-            f"Mining needs spaCy. Run `pip install 'kee[mine]' && python -m spacy download {MODEL}`."
+            f"Mining needs spaCy. Run `pip install 'spacy>=3.8.2,<4' && python -m spacy download {MODEL}`."
         )
     if find_spec(MODEL) is None:
         raise KeeError(f"Mining needs spaCy's English model. Run `python -m spacy download {MODEL}`.")
