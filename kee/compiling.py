@@ -15,15 +15,15 @@ class _OptionalCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         except Exception:  # damage can raise any error
             with suppress(OSError):
-                self.flush()
+                self.flush()  # type: ignore[no-untyped-call]
             return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(Exception):  # it reads the index first, which a full disk may have left damaged
-            super().save_overload(sig, data)
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
 
 
 def compiled(**options: Any) -> Callable[[Function], Function]:
@@ -32,7 +32,7 @@ def compiled(**options: Any) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         dispatcher = njit(**options)(function)
         with suppress(RuntimeError):  # no folder to cache in, so each process compiles for itself
-            dispatcher._cache = _OptionalCache(function)
+            dispatcher._cache = _OptionalCache(function)  # type: ignore[no-untyped-call]
         return cast(Function, dispatcher)
 
     return decorate
