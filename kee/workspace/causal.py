@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kee.errors import KeeError
@@ -12,9 +13,9 @@ from kee.workspace.graph import GraphStage
 if TYPE_CHECKING:
     from kee.solvers.causal import PairSolver
     from kee.solvers.cooccurrence import Corpus
-    from kee.vectors import Vectors
 
 _AMPLE_TOKENS = 10_000_000
+_NO_CORPUS = "run `kee train`: cooccurrence counts the words of its corpus"
 
 
 class CausalStage(GraphStage, FittedStage):
@@ -23,17 +24,18 @@ class CausalStage(GraphStage, FittedStage):
         from kee.solvers.causal_signals import causal_solver, cooccurrence_solver
 
         if name == "cooccurrence":
-            yield cooccurrence_solver(self._training_text(self._kept_vectors(model)))
+            yield cooccurrence_solver(self._training_text(*corpus_of(self._kept_vectors(model), _NO_CORPUS)))
             return
         if not (kbs := self._chosen_kbs("all")):
             raise KeeError("The graph is empty. Run `kee ingest --kb causecom`.")
         if "causecom" not in kbs:
             self.progress.caveat("CauseCom is not in the graph. `kee ingest --kb causecom` adds it.")
-        vectors = corpus = None
+        vectors = text = None
         if model != DEFAULT_MODEL or self._model_file(model).exists():
             vectors = self._kept_vectors(model)
-            with suppress(KeeError):
-                corpus = self._training_text(vectors)
+            with suppress(KeeError):  # it does without a corpus, but not with one that cannot be read
+                text = corpus_of(vectors, _NO_CORPUS)
+        corpus = self._training_text(*text) if text else None
         if corpus is None or len(corpus.tokens) < _AMPLE_TOKENS:
             self.progress.caveat(
                 "causal is near chance on CauseCom alone. It does best with ConceptNet, and with a model "
@@ -42,11 +44,10 @@ class CausalStage(GraphStage, FittedStage):
         with self._open_graph() as store:
             yield causal_solver(store, vectors, corpus)
 
-    def _training_text(self, vectors: "Vectors") -> "Corpus":
+    def _training_text(self, files: list[Path], encoding: str) -> "Corpus":
         from kee.embeddings.token_cache import LINE_END, open_token_cache
         from kee.solvers.cooccurrence import Corpus
 
-        files, encoding = corpus_of(vectors, "run `kee train`: cooccurrence counts the words of its corpus")
         cache = open_token_cache(
             self.path / "tokens", files, TrainSettings(encoding=encoding), (), self.progress
         )

@@ -108,6 +108,19 @@ def test_the_baseline_counts_in_the_models_corpus(copa, workspace, cli, tmp_path
     assert "is gone" in cli.error("evaluate", "--solver", "cooccurrence", "--dataset", copa(SLIPPED))
 
 
+def test_a_corpus_that_is_gone_is_done_without_but_an_unreadable_one_is_named(
+    ingest, copa, workspace, cli, tmp_path
+):
+    ingest()
+    corpus = tmp_path / "corpus.txt"
+    corpus.write_text("they slip and fall\n" * 20)
+    workspace.train(corpus, "none", epochs=1, threads=1)
+    corpus.write_bytes(b"caf\xe9 au lait")
+    assert "encoding" in cli.error("evaluate", "--solver", "causal", "--dataset", copa(SLIPPED))
+    corpus.unlink()
+    assert workspace.evaluate("causal", copa(SLIPPED)).total == 1
+
+
 def test_what_is_missing_or_too_large_is_named(ingest, copa, cli, monkeypatch):
     evaluate = ("evaluate", "--solver", "causal", "--dataset")
     assert "kee ingest --kb causecom" in cli.error(*evaluate, copa(SLIPPED))
