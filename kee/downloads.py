@@ -2,14 +2,13 @@
 
 import hashlib
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import requests
 
 from kee.errors import KeeError, prefixed
 from kee.files import read_bytes
 from kee.progress import Progress
-from kee.storage import locked, remove, replacing, writing
+from kee.storage import check_writable, locked, remove, replacing, writing
 
 STALL_SECONDS = 30
 
@@ -21,9 +20,8 @@ class _RefusedError(Exception):
 def download(url: str, path: Path, checksum: str | None, progress: Progress) -> None:
     """`checksum` is as in "sha256:9f86...". A file with none must be compressed, which shows if it is cut."""
     part = path.with_name(f".part-{path.name}")
-    with prefixed(f"Cannot download {path.name} to the cache, which XDG_CACHE_HOME moves"), writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=path.parent).close()
+    with prefixed(f"Cannot download {path.name} to the cache, which XDG_CACHE_HOME moves"):
+        check_writable(path)
     with locked(path, progress), writing(path):
         if path.is_file():  # another process was fetching it
             return

@@ -44,6 +44,13 @@ def replacing(path: Path) -> Iterator[Path]:
             publish(folder / path.name, target)
 
 
+def check_writable(path: Path) -> None:
+    """For use before long work whose result goes to `path`."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+
+
 def check_room(folder: Path, size: int) -> None:
     """For a library that would crash on a full disk: raise the OSError before it can."""
     if shutil.disk_usage(folder).free < size:

@@ -10,7 +10,7 @@ from kee.files import DEFAULT_ENCODING, PathLike
 from kee.problems import Dataset
 from kee.settings import DEFAULT_MODEL
 from kee.solvers.settings import DEFAULT_DATASET, PAPER_SOLVERS, SOLVERS, SolverSettings, check_solver
-from kee.storage import writing
+from kee.storage import check_writable
 from kee.workspace.scoring import Entrant, ScoringStage
 
 if TYPE_CHECKING:
@@ -123,12 +123,8 @@ class EvaluationStage(ScoringStage):
 
 def _report_file(report: PathLike, source: "DataSource") -> Path:
     """Checked before the work, which may be long."""
-    from tempfile import TemporaryFile
-
     path = Path(report).absolute()
     if path.is_dir() or (path.exists() and path.samefile(source.path)):
         raise KeeError(f"{path} is a folder or the data set itself. Name a file such as report.html.")
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=path.parent).close()
+    check_writable(path)
     return path
